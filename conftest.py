@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from linreg_course.course.timestamps import SANITISER
+from linreg_course.authoring.timestamps import SANITISER
 
 collect_ignore = ["notebooks/extras"]  # its script has an environment of its own
 

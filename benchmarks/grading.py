@@ -22,7 +22,7 @@ import nbformat
 import psutil
 from nbformat import NotebookNode
 
-from linreg_course.course.exercises import derive_exercise
+from linreg_course.authoring.exercises import derive_exercise
 from linreg_course.data.bundled import MATERIAL
 from linreg_course.grading.notebook import checked_ids
 from linreg_course.questions import find, questions_on

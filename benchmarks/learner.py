@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from playwright.sync_api import Page, sync_playwright
 
 import linreg_course as lc
-from linreg_course.course import refresh
+from linreg_course.authoring import refresh
 from linreg_course.data.bundled import MATERIAL
 from linreg_course.questions import topics
 from linreg_course.visuals.demos import demo_names

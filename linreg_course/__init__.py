@@ -7,45 +7,45 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .course.checking import check as check
-    from .course.checking import hint as hint
-    from .course.checking import score as score
     from .data.bundled import load as load
     from .data.tables import read_table as read_table
     from .errors import DataWarning as DataWarning
     from .errors import InputError as InputError
-    from .regression.bayes import Prior as Prior
-    from .regression.bayes import bayes as bayes
-    from .regression.bootstrap import bootstrap as bootstrap
-    from .regression.collinearity import vif as vif
+    from .learner.checking import check as check
+    from .learner.checking import hint as hint
+    from .learner.checking import score as score
+    from .regression.bayesian import Prior as Prior
+    from .regression.bayesian import bayes as bayes
+    from .regression.bootstrapping import bootstrap as bootstrap
     from .regression.fit import Fit as Fit
     from .regression.influence import influence as influence
     from .regression.ols import ols as ols
     from .regression.ols import ols_from_arrays as ols_from_arrays
-    from .regression.selection import best_subset as best_subset
-    from .regression.selection import stepwise as stepwise
-    from .regression.shrinkage import tune_penalty as tune_penalty
+    from .regression.ridge_lasso import tune_penalty as tune_penalty
     from .regression.significance import f_test as f_test
     from .regression.significance import t_test as t_test
     from .regression.significance import z_test as z_test
+    from .regression.stepwise import best_subset as best_subset
+    from .regression.stepwise import stepwise as stepwise
     from .regression.validation import cross_validate as cross_validate
+    from .regression.vif import vif as vif
     from .visuals.demos import demo as demo
     from .visuals.diagnosis import diagnose as diagnose
     from .visuals.display import show as show
 
 _EXPORTS = {
-    "course.checking": ["check", "hint", "score"],
+    "learner.checking": ["check", "hint", "score"],
     "data.bundled": ["load"],
     "data.tables": ["read_table"],
     "errors": ["DataWarning", "InputError"],
-    "regression.bayes": ["Prior", "bayes"],
-    "regression.bootstrap": ["bootstrap"],
-    "regression.collinearity": ["vif"],
+    "regression.bayesian": ["Prior", "bayes"],
+    "regression.bootstrapping": ["bootstrap"],
+    "regression.vif": ["vif"],
     "regression.fit": ["Fit"],
     "regression.influence": ["influence"],
     "regression.ols": ["ols", "ols_from_arrays"],
-    "regression.selection": ["best_subset", "stepwise"],
-    "regression.shrinkage": ["tune_penalty"],
+    "regression.stepwise": ["best_subset", "stepwise"],
+    "regression.ridge_lasso": ["tune_penalty"],
     "regression.significance": ["f_test", "t_test", "z_test"],
     "regression.validation": ["cross_validate"],
     "visuals.demos": ["demo"],

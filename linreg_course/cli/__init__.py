@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ..errors import InputError
-from . import author, learner, teacher
+from . import author_commands, learner_commands, teacher_commands
 
 
 class Commands(click.Group):
@@ -28,7 +28,10 @@ class Commands(click.Group):
         return list(self.commands)
 
 
-@click.group(cls=Commands, commands=[*learner.COMMANDS, *teacher.COMMANDS, *author.COMMANDS])
+COMMANDS = [*learner_commands.COMMANDS, *teacher_commands.COMMANDS, *author_commands.COMMANDS]
+
+
+@click.group(cls=Commands, commands=COMMANDS)
 @click.version_option(package_name="linreg-course")
 def main() -> None:
     """A course on linear regression. Begin with: linreg-course start"""

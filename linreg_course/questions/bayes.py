@@ -8,7 +8,7 @@ from scipy.special import ndtr, stdtr
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
-from ..regression.bayes import Prior, bayes
+from ..regression.bayesian import Prior, bayes
 from ..regression.ols import ols
 
 FOOD = "foodexp ~ income"

@@ -4,13 +4,14 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_score
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Names, Number, Plot
-from ..regression.collinearity import vif
-from ..regression.fit import Fit
-from ..regression.ols import ols
-from ..regression.validation import cross_validate, split_rows
+from ..regression.ols import Fit, ols
+from ..regression.validation import cross_validate
+from ..regression.vif import vif
 
 NUMERIC = ["Income", "Limit", "Rating", "Cards", "Age", "Education"]
 PLAIN = "Balance ~ Income + Limit + Student"
@@ -44,12 +45,10 @@ def _ladder(part: str = "train") -> np.ndarray:
 
 def _unscaled_mse(formula: str) -> float:
     """As ``LinearRegression`` scores it, ignoring directions below a millionth of the widest."""
-    design, errors = _fit(formula).design, []
-    for train, test in split_rows(design, 10, 0, False):
-        x, y = design.x - design.x[train].mean(axis=0), design.y - design.y[train].mean()
-        slopes = np.linalg.lstsq(x[train], y[train], rcond=1e-6)[0]
-        errors.append(np.mean((y[test] - x[test] @ slopes) ** 2))
-    return float(np.mean(errors))
+    x, y = _fit(formula).exog.drop(columns="Intercept"), _holders("train")["Balance"]
+    folds = KFold(10, shuffle=True, random_state=0)
+    scores = cross_val_score(LinearRegression(), x, y, cv=folds, scoring="neg_mean_squared_error")
+    return -scores.mean()
 
 
 def _scores(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -7,9 +7,8 @@ import pandas as pd
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Names, Number
-from ..regression.collinearity import vif
-from ..regression.fit import Fit
-from ..regression.ols import ols
+from ..regression.ols import Fit, ols
+from ..regression.vif import vif
 
 SIX = ["cylinders", "displacement", "horsepower", "weight", "acceleration", "year"]
 

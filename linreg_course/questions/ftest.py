@@ -7,8 +7,7 @@ import pandas as pd
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
-from ..regression.fit import Fit
-from ..regression.ols import ols
+from ..regression.ols import Fit, ols
 from ..regression.significance import f_test
 
 CAR_PREDICTORS = ["weight", "year", "cylinders", "displacement", "horsepower", "acceleration"]

@@ -8,8 +8,7 @@ from scipy.special import stdtrit
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
-from ..regression.fit import Fit
-from ..regression.ols import ols
+from ..regression.ols import Fit, ols
 
 CROSSED, PRODUCT = "Hits * Years", "Hits:Years"
 HITS = np.array([50, 100, 150, 200])

@@ -7,8 +7,8 @@ from scipy.special import chdtr
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
-from ..regression.fit import Fit
-from ..regression.ols import ols
+from ..regression.influence import influence
+from ..regression.ols import Fit, ols
 
 
 @cache
@@ -17,12 +17,12 @@ def _fit(formula: str = "mpg ~ weight + year") -> Fit:
 
 
 def _weight_and_h(formula: str = "mpg ~ weight + year") -> tuple[np.ndarray, np.ndarray]:
-    return load("auto")["weight"].to_numpy(), _fit(formula).solution.leverage
+    return load("auto")["weight"].to_numpy(), influence(_fit(formula))["leverage"].to_numpy()
 
 
 def _one_at_a_time() -> list[float]:
     """What dividing X'y by the diagonal of X'X gives."""
-    x, y = _fit().design.x, _fit().design.y
+    x, y = _fit().exog.to_numpy(), load("auto")["mpg"].to_numpy()
     return list(x.T @ y / np.sum(x**2, axis=0))
 
 

@@ -7,10 +7,9 @@ import pandas as pd
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number
-from ..regression.collinearity import vif
-from ..regression.fit import Fit
-from ..regression.ols import ols, ols_from_arrays
+from ..regression.ols import Fit, ols, ols_from_arrays
 from ..regression.significance import f_test
+from ..regression.vif import vif
 
 FACTORS = ["species", "island", "sex"]
 FLIPPER = "flipper_length_mm ~ species + sex"

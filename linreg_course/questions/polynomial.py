@@ -7,8 +7,7 @@ from numpy.polynomial import Polynomial
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
-from ..regression.fit import Fit
-from ..regression.ols import ols
+from ..regression.ols import Fit, ols
 
 DEGREES = np.arange(1, 7)
 

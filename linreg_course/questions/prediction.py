@@ -8,8 +8,8 @@ from scipy.special import ndtri, stdtrit
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Names, Number, Plot
-from ..regression.fit import Fit
-from ..regression.ols import ols
+from ..regression.influence import influence
+from ..regression.ols import Fit, ols
 
 Z = ndtri(0.975)
 NEEDS_T = "With σ estimated from a few rows, you need t."
@@ -76,10 +76,11 @@ def _out_of_range() -> set[str]:
 
 
 def _beyond_largest_h() -> set[str]:
-    solution = ols("mpg ~ weight + horsepower", load("auto")).solution
+    fit = ols("mpg ~ weight + horsepower", load("auto"))
     rows = np.column_stack([np.ones(len(DESIGNS)), DESIGNS])
-    h0 = np.sum((rows @ solution.to_params) ** 2, axis=1)
-    return set(DESIGNS.index[h0 > solution.leverage.max()])
+    xtx_inverse = fit.cov_params().to_numpy() / fit.rse**2
+    h0 = np.diag(rows @ xtx_inverse @ rows.T)
+    return set(DESIGNS.index[h0 > influence(fit)["leverage"].max()])
 
 
 QUESTIONS = [

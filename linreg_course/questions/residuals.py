@@ -8,8 +8,7 @@ from scipy import stats
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
-from ..regression.fit import Fit
-from ..regression.ols import ols, ols_from_arrays
+from ..regression.ols import Fit, ols, ols_from_arrays
 
 
 @cache

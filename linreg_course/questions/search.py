@@ -5,10 +5,10 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 
 import numpy as np
+from sklearn.model_selection import KFold
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
-from ..regression.folds import shuffled_folds
 
 FEATURES = ["displacement", "horsepower", "weight", "acceleration", "year"]
 ALPHAS = np.logspace(-3, 2, 6)
@@ -17,7 +17,8 @@ EVERY_TENTH = np.arange(0, 392, 10)
 
 def _folds(rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """These rows, split by the exercise's five folds."""
-    return ((rows[train], rows[test]) for train, test in shuffled_folds(len(rows), 5, seed=0))
+    folds = KFold(5, shuffle=True, random_state=0)
+    return ((rows[train], rows[test]) for train, test in folds.split(rows))
 
 
 def _ridge_mse(

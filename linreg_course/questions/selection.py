@@ -8,7 +8,7 @@ import pandas as pd
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Names, Number, Plot
 from ..regression.ols import ols, ols_from_arrays
-from ..regression.selection import best_subset, stepwise
+from ..regression.stepwise import best_subset, stepwise
 from ..regression.validation import cross_validate
 
 DEBT = "Balance ~ Income + Limit"

@@ -14,12 +14,12 @@ from scipy.special import chdtrc, fdtrc, ndtr, stdtr
 
 from ..errors import InputError
 from .arguments import quote
-from .collinearity import inflation
 from .columns import Matrix, Vector
 from .fit import Fit, check_fit
 from .formula import term_name
 from .influence import measure_influence
 from .report import p_equals
+from .vif import inflation
 
 LEVEL = 0.01
 LEAST_DF = 8

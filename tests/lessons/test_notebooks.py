@@ -6,8 +6,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from linreg_course.course.exercises import derive_exercise
-from linreg_course.course.refresh import CELL_METADATA, WIDGET_VIEW
+from linreg_course.authoring.exercises import derive_exercise
+from linreg_course.authoring.refresh import CELL_METADATA, FOLDED, WIDGET_VIEW
 from linreg_course.data.bundled import MATERIAL
 from linreg_course.grading.notebook import METADATA_KEY, checked_ids, code_cells, saved_results
 from linreg_course.questions import questions_on, topics
@@ -40,8 +40,10 @@ def test_nbval_compares_every_cell(path):
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     for cell in cells:
         assert not re.search("NBVAL_|PYTEST_VALIDATE", cell.source)
-        assert set(cell.metadata) <= set(CELL_METADATA)
-        assert set(cell.metadata.get("tags", [])) <= {"solution"}
+        tags = set(cell.metadata.get("tags", []))
+        assert tags <= {"solution", FOLDED}
+        assert set(cell.metadata) <= {*CELL_METADATA, "jupyter"}
+        assert cell.metadata.get("jupyter") == ({"source_hidden": True} if FOLDED in tags else None)
 
 
 @each(LESSONS + EXERCISES + SOLUTIONS)

@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d import Axes3D
 
 from ...data.bundled import load
-from ...regression.fit import Fit
-from ...regression.ols import ols
+from ...regression.ols import Fit, ols
 from ..sliders import Control, Demo, menu, slider
 
 MODELS = ["Sales ~ TV + Radio", "Sales ~ TV", "Sales ~ Radio"]

@@ -1,0 +1,1 @@
+"""The author's tools: refreshing notebooks, and deriving exercises and hand-outs."""

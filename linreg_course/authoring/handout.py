@@ -1,0 +1,151 @@
+"""Deriving the notebook to hand out from a teacher's solution, without its answers.
+
+A solution's working may be anywhere, so code is left out unless it is known to be harmless: it
+imports or loads data, or its cell is tagged ``given``. Text is kept, unless it seems to tell.
+"""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from decimal import Decimal
+
+from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode, from_dict
+
+from ..errors import InputError
+from ..grading import Question
+from ..grading.assignment import Assignment
+from ..grading.notebook import METADATA_KEY
+from ..grading.observing import observe
+from .exercises import blanks_for, derive_exercise
+from .refresh import NOTEBOOK_METADATA
+
+LOADING_CALLS = {"load", "read_table", "read_csv", "read_excel"}
+SET_UP_CALLS = LOADING_CALLS | {"dropna", "head", "use"}
+#: Checks, line magics and shell commands, whose loss is not worth a word.
+UNNEEDED_CALLS = {"check", "hint", "score", "run_line_magic", "system"}
+_NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e-?\d{1,3})?(?!\d)")
+_TELLING = re.compile(
+    r"^[\W_]*(solution|answer|explanation)[*_]*[:.] *[*_]* *[^\s*_]"
+    r"|^#+ *(solution|explanation)\W*$"
+    r"|\bthe (right |correct )?answer is\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def _called(statement: ast.stmt) -> set[str]:
+    functions = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return {getattr(function, "attr", getattr(function, "id", "")) for function in functions}
+
+
+def _names(node: ast.AST, context: type[ast.expr_context]) -> set[str]:
+    names = (one for one in ast.walk(node) if isinstance(one, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, context)}
+
+
+def _defined(node: ast.AST) -> set[str]:
+    names = _names(node, ast.Store)
+    for one in ast.walk(node):
+        if isinstance(one, ast.alias):
+            names.add((one.asname or one.name).partition(".")[0])
+        elif isinstance(one, ast.FunctionDef | ast.ClassDef):
+            names.add(one.name)
+    return names
+
+
+def _is_set_up(statement: ast.stmt, known: set[str]) -> bool:
+    """An import, or a loading of data that chooses no part of it and needs only `known` names."""
+    if isinstance(statement, ast.Assign | ast.Expr) and isinstance(statement.value, ast.Call):
+        chooses = any(isinstance(node, ast.Subscript) for node in ast.walk(statement))
+        runs = _names(statement, ast.Load) <= known
+        return runs and not chooses and _called(statement) <= SET_UP_CALLS
+    return isinstance(statement, ast.Import | ast.ImportFrom)
+
+
+def _statements(source: str) -> list[tuple[ast.stmt, str]]:
+    """Each statement of a cell, with its code."""
+    python = TransformerManager().transform_cell(source)
+    return [(one, ast.get_source_segment(python, one) or "") for one in ast.parse(python).body]
+
+
+def _set_up_of(source: str, known: set[str]) -> tuple[str, list[str]]:
+    """A cell's set-up without its comments, and its other code. `known` gains what is set up."""
+    kept, lost, last_line = [], [], 0
+    for one, code in _statements(source):
+        if _is_set_up(one, known):
+            known |= _defined(one)
+            kept += [""] * (one.lineno > last_line + 1) + [code]
+            last_line = one.end_lineno or one.lineno
+        elif not (_called(one) & UNNEEDED_CALLS or code.isidentifier()):
+            lost.append(code)
+    return "\n".join(kept).strip(), lost
+
+
+def _gives_away(number: Decimal, question: Question) -> bool:
+    """Whether it is a right number to two digits or more, or a fraction that would pass."""
+    if question.expected["kind"] != "numbers":
+        return False
+    _, digits, exponent = number.as_tuple()
+    half_a_digit = 0.5 * 10.0 ** min(int(exponent), 300)
+    sizes = [abs(value) for value in question.expected["values"][:20]]
+    if len(digits) > 1 and any(abs(size - float(number)) <= half_a_digit for size in sizes):
+        return True
+    passes = any(question.judge(observe(sign * float(number))).correct for sign in (1, -1))
+    return passes and int(exponent) < 0
+
+
+def _answers_shown(text: str, questions: Sequence[Question]) -> Iterator[str]:
+    for written in _NUMBER.findall(text):
+        for question in questions:
+            if _gives_away(Decimal(written.replace(",", "")), question):
+                yield f"{written}, which is in the answer to {question.id}"
+
+
+def _refuse_leaks(cell: NotebookNode, number: int, assignment: Assignment) -> None:
+    leaks = list(_answers_shown(cell.source, assignment.questions))
+    if cell.cell_type != "code" and (found := _TELLING.search(cell.source)):
+        leaks.append(f"the words {cell.source[found.start() :][:40].strip()!r}")
+    if leaks:
+        raise InputError(
+            f"Cell {number} would hand out {leaks[0]}. Tag the cell 'solution' to leave it out, "
+            "or 'given' if it gives nothing away."
+        )
+
+
+def _without_working(source: str, variables: list[str], known: set[str]) -> tuple[str, list[str]]:
+    """What a code cell would hand out, and the code that it loses which students might need."""
+    if blanks := blanks_for(source, variables):
+        loading = [code for one, code in _statements(source) if _called(one) & LOADING_CALLS]
+        return "\n".join(blanks.values()), loading
+    return _set_up_of(source, known)
+
+
+def derive_handout(
+    solution: NotebookNode, assignment: Assignment
+) -> tuple[NotebookNode, list[str]]:
+    """The hand-out, and a line for each statement that was left out although it is no answer."""
+    variables = [question.variable for question in assignment.questions]
+    draft, left_out, known = deepcopy(solution), [], set(dir(builtins))
+    for number, cell in enumerate(draft.cells, 1):
+        tags = cell.metadata.get("tags", [])
+        cell.metadata, cell.id = from_dict({}), f"cell-{number}"
+        if "solution" in tags:
+            cell.source = ""
+            continue
+        if "given" in tags:
+            if cell.cell_type == "code" and not blanks_for(cell.source, variables):
+                known.update(*(_defined(one) for one, _ in _statements(cell.source)))
+            continue
+        if cell.cell_type == "code":
+            cell.source, lost = _without_working(cell.source, variables, known)
+            left_out += [f"cell {number}: {code.splitlines()[0][:80]}" for code in lost]
+        _refuse_leaks(cell, number, assignment)
+    draft.cells = [cell for cell in draft.cells if cell.source.strip()]
+    handout = derive_exercise(draft, variables)
+    handout.metadata = from_dict(
+        NOTEBOOK_METADATA | {METADATA_KEY: {"assignment": assignment.name}}
+    )
+    handout.nbformat_minor = 5
+    return handout, left_out

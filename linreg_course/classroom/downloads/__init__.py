@@ -1,0 +1,1 @@
+"""What a teacher downloaded: its files, and whose work each one is."""

@@ -1,0 +1,1 @@
+"""The files that carry marks to a spreadsheet or a platform."""

@@ -1,0 +1,120 @@
+"""Grading submissions in parallel."""
+
+import os
+from collections.abc import Generator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+from queue import LifoQueue
+from threading import Event
+
+import psutil
+
+from ..errors import InputError
+from ..grading.assignment import Assignment
+from ..grading.notebook import Notebook, code_cells, parse_notebook, saved_results
+from .downloads.finding import Submission
+from .grades import Grade, judge_run, ungraded
+from .identify import identify
+from .limits import MAX_CODE_CHARACTERS, Limits
+from .sandbox.bubblewrap import Sandbox
+from .sandbox.inside.job import Job
+from .sandbox.kernels import Kernels
+from .sandbox.running import run_notebook
+from .store import Store
+
+
+def default_jobs(limits: Limits) -> int:
+    """One a core, as long as each could use all the memory that it is allowed."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, psutil.virtual_memory().available // limits.memory_bytes))
+
+
+def _claimed(notebook: Notebook) -> set[str]:
+    """What the saved outputs show as correct. It earns nothing, but a teacher will be asked."""
+    with suppress(TypeError, LookupError):
+        return {question for question, correct in saved_results(notebook).items() if correct}
+    return set()
+
+
+def _cells(notebook: Notebook) -> tuple[str, ...]:
+    cells = tuple(cell["source"] for cell in code_cells(notebook))
+    if sum(len(source) + 100 for source in cells) > MAX_CODE_CHARACTERS:
+        raise InputError(f"The code is past the limit of {MAX_CODE_CHARACTERS:,} characters.")
+    return cells
+
+
+@dataclass
+class Grader:
+    """Runs submissions on several threads, and judges them on the caller's."""
+
+    assignments: Mapping[str, Assignment]
+    sandbox: Sandbox | None
+    store: Store
+    limits: Limits
+    data: dict[str, bytes]
+    reused: list[Submission] = field(default_factory=list)
+    _idle: LifoQueue[Kernels] = field(default_factory=LifoQueue)
+    _cancelled: Event = field(default_factory=Event)
+
+    def grades(self, submissions: list[Submission], jobs: int) -> Generator[Grade, None, None]:
+        """Each submission's grade, as it becomes ready."""
+        with ExitStack() as stack:
+            for _ in range(jobs):
+                kernels = Kernels(self.sandbox)
+                self._idle.put(stack.enter_context(closing(kernels)))
+            pool = ThreadPoolExecutor(jobs)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            stack.callback(self._cancelled.set)
+            for future in as_completed(pool.submit(self._run, one) for one in submissions):
+                yield self._judge(future.result())
+
+    def _run(self, submission: Submission) -> "Grade | _Stored":
+        file = submission.file
+        if file.refusal:
+            return ungraded(submission, "refused", file.refusal)
+        if not submission.is_notebook:
+            return ungraded(submission, "no notebook", f"{file.parts[-1]} is not a notebook.")
+        try:
+            notebook = parse_notebook(file.read(), file.parts[-1])
+            cells = _cells(notebook)
+        except InputError as error:
+            return ungraded(submission, "unreadable", str(error))
+        try:
+            assignment = identify(notebook, self.assignments)
+        except InputError as error:
+            return ungraded(submission, "unknown assignment", str(error))
+        job, claimed = Job(cells, assignment.probes, self.data, self.limits), _claimed(notebook)
+        del notebook  # its saved outputs may be large
+        key = self.store.key(submission.student.name, job)
+        if self.store.get(key) is None:
+            self._run_and_store(job, assignment, key)
+        else:
+            self.reused.append(submission)
+        return _Stored(submission, assignment, key, claimed)
+
+    def _run_and_store(self, job: Job, assignment: Assignment, key: str) -> None:
+        kernels = self._idle.get()
+        try:
+            public_name = "" if assignment.private else assignment.name
+            self.store.put(key, run_notebook(job, public_name, kernels, self._cancelled))
+        finally:
+            self._idle.put(kernels)
+
+    def _judge(self, result: "Grade | _Stored") -> Grade:
+        if isinstance(result, Grade):
+            return result
+        run = self.store.get(result.key)
+        if run is None:
+            raise InputError("A stored run has gone from the folder of results. Grade again.")
+        return judge_run(result.submission, result.assignment, run, self.limits, result.claimed)
+
+
+@dataclass(frozen=True)
+class _Stored:
+    """A run that waits on disk to be judged, so that memory does not grow with the class."""
+
+    submission: Submission
+    assignment: Assignment
+    key: str
+    claimed: set[str]

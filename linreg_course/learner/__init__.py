@@ -1,0 +1,1 @@
+"""The learner's side: the workspace, JupyterLab, checks, hints and points."""

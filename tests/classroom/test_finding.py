@@ -1,0 +1,179 @@
+"""Which files are submissions, whose they are, and which assignment."""
+
+import json
+import zipfile
+
+import pytest
+from classroom_helpers import QUIZ, A, B, notebook, write, zipped
+
+from linreg_course.classroom.downloads import archives
+from linreg_course.classroom.downloads.finding import Student, find_submissions
+from linreg_course.classroom.identify import identify
+from linreg_course.classroom.question_files import all_assignments
+from linreg_course.errors import InputError
+from linreg_course.grading.notebook import parse_notebook
+
+
+def find(*paths, skipped=()):
+    return find_submissions(archives.list_files(paths, skipped))
+
+
+def as_folder(tmp_path, content):
+    return write(tmp_path / "class", content)
+
+
+def as_zip(tmp_path, content):
+    return write(tmp_path, {"class.zip": zipped(content)}) / "class.zip"
+
+
+@pytest.fixture(params=[as_folder, as_zip])
+def download(request, tmp_path):
+    return lambda content: request.param(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("name", "student", "late"),
+    [
+        ("lovelaceada_1234_567890_hw-1.ipynb", Student("lovelaceada", "Canvas", "1234"), False),
+        ("ngbo_LATE_77_567891_02_simple.ipynb", Student("ngbo", "Canvas", "77"), True),
+        ("LATE_anon_aB3xZ_567891_hw.ipynb", Student("anon_aB3xZ", "Canvas", "aB3xZ"), True),
+        ("Zoë Ng_31_assignsubmission_file_/hw.ipynb", Student("Zoë Ng", "Moodle", "31"), False),
+        ("Zoe\u0308 Ng_31_assignsubmission_file/a.ipynb", Student("Zoë Ng", "Moodle", "31"), False),
+        ("Bo Li_32_assignsubmission_file_hw.ipynb", Student("Bo Li", "Moodle", "32"), False),
+        ("Bo_3_assignsubmission_file/ada_1_2345_a.ipynb", Student("Bo", "Moodle", "3"), False),
+        ("o'néil-ng,zoë_5_6789_hw.ipynb", Student("o'néil-ng,zoë", "Canvas", "5"), False),
+        ("ada.b.IPYNB", Student("ada.b"), False),
+        ("ada.ipynb.txt", Student("ada"), False),
+        ("ada_2027_01_05.ipynb", Student("ada_2027_01_05"), False),
+    ],
+)
+def test_the_student_comes_from_the_name(download, name, student, late):
+    (found,), others = find(download({name: b"content"}))
+    assert (found.student, found.late, found.file.read(), others) == (student, late, b"content", [])
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["ada/hw", "bo/hw"], ["ada", "bo"]),
+        (["ada/x/01_a", "ada/x/02_b", "ada/x/03_c", "bo/x/01_a"], ["ada", "ada", "ada", "bo"]),
+        (["on time/ada", "on time/bo", "late/ada"], ["ada", "ada", "bo"]),
+        (["ada/hw", "bo/Untitled", "cy/hw-1"], ["ada", "bo", "cy"]),
+        (["ada/hw", "ada/hw-1", "ada/hw (2)", "bo/hw"], ["ada", "ada", "ada", "bo"]),
+        (["ada", "ada-1", "ada (1)", "ada - Copy", "ada-Copy1", "bo"], [*["ada"] * 5, "bo"]),
+        (["on time/ada", "late/bo"], ["ada", "bo"]),
+        (["ada/hw", "bo/Untitled", "cy/final"], ["ada", "bo", "cy"]),
+        (["group-1", "group-2"], ["group-1", "group-2"]),
+        (["hw_2_2027_ada", "hw_2_2027_bo"], ["hw_2_2027_ada", "hw_2_2027_bo"]),
+    ],
+)
+def test_folders_name_students_only_where_file_names_do_not(download, names, students):
+    found, _ = find(download({f"{name}.ipynb": b"" for name in names}))
+    assert [one.student.name for one in found] == students
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "utf-8"])
+def test_accents_survive_a_zip_that_names_no_encoding(tmp_path, encoding):
+    name = "Søren João Müller".encode(encoding)
+    stand_in = "x" * len(name)
+    write(tmp_path, {"a.zip": zipped({f"{stand_in}.ipynb": b""}).replace(stand_in.encode(), name)})
+    assert find(tmp_path / "a.zip")[0][0].student.name == "Søren João Müller"
+
+
+def test_a_students_zip_among_loose_notebooks_names_that_student(download):
+    content = {"ada.ipynb": b"", "bo.zip": zipped({"work/hw.ipynb": b""}), "cy.ipynb": b""}
+    assert [one.student.name for one in find(download(content))[0]] == ["ada", "bo", "cy"]
+
+
+def test_nobody_and_nothing_goes_missing(download):
+    content = {
+        "ada_1_1001_work.zip": zipped({"hw.ipynb": b"ada", "data.csv": b""}),
+        "bo_2_1002_hw.pdf": b"",
+        "cy_3_1003_work.zip": b"cut short",
+        "di_4_text.html": b"",
+        "__MACOSX/._hw.ipynb": b"",
+        ".ipynb_checkpoints/hw-checkpoint.ipynb": b"",
+    }
+    (ada, bo, cy, di), others = find(download(content))
+    assert ada.file.read() == b"ada"
+    assert not bo.is_notebook and not di.is_notebook
+    assert "damaged" in cy.file.refusal
+    assert [name.rpartition("/")[2] for name in others] == ["data.csv"]
+
+
+@pytest.mark.parametrize("name", ["../x.ipynb", "/etc/x.ipynb", "a\\..\\..\\x.ipynb", "C:/x.ipynb"])
+def test_a_path_that_leaves_its_folder_refuses_the_zip(tmp_path, name):
+    (found,), _ = find(as_zip(tmp_path, {"ada.ipynb": b"", name: b""}))
+    assert "leaves its folder" in found.file.refusal
+
+
+def test_sizes_past_the_limits_are_refused(tmp_path, monkeypatch):
+    path = as_zip(tmp_path, {"ada.ipynb": bytes(3 * archives.MB)})
+    monkeypatch.setattr(archives, "MAX_FILE_BYTES", 2 * archives.MB)
+    with pytest.raises(InputError, match="holds 3 MB, past the limit of 2 MB"):
+        find(path)[0][0].file.read()
+    monkeypatch.setattr(archives, "MAX_ZIP_BYTES", 2 * archives.MB)
+    assert "unpacks to 3 MB, past the limit of 2 MB" in find(path)[0][0].file.refusal
+
+
+def test_a_student_cannot_hand_in_notebooks_without_end(tmp_path):
+    many = zipped({f"{n}.ipynb": b"" for n in range(101)})
+    (found,), _ = find(as_zip(tmp_path, {"ada.zip": many}))
+    assert "more than 100 notebooks" in found.file.refusal
+
+
+def test_a_zip_damaged_at_any_byte_is_read_or_refused(tmp_path):
+    whole, refusals = zipped({"ada.ipynb": b"some content" * 3}), 0
+    for at in range(len(whole)):
+        write(tmp_path, {"class.zip": whole[:at] + b"\xff" + whole[at + 1 :]})
+        for file in archives.list_files([tmp_path / "class.zip"]):
+            try:
+                assert file.refusal or file.parts[-1] == "class.zip" or b"some" in file.read()
+            except InputError:
+                refusals += 1
+    assert refusals
+
+
+def test_two_members_of_one_name_are_both_found(tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive, pytest.warns(UserWarning):
+        archive.writestr("ada.ipynb", "first")
+        archive.writestr("ada.ipynb", "second")
+    assert [one.file.read() for one in find(tmp_path / "class.zip")[0]] == [b"first", b"second"]
+
+
+def test_a_file_is_found_once_and_the_results_never(tmp_path):
+    write(tmp_path, {"ada.ipynb": b"", "out/index.html": b""})
+    found, others = find(tmp_path, tmp_path / "ada.ipynb", skipped=[tmp_path / "out"])
+    assert (len(found), others) == (1, [])
+
+
+def test_a_link_is_not_followed(tmp_path):
+    write(tmp_path, {"solution.ipynb": b"", "class/ada.ipynb": b""})
+    (tmp_path / "class" / "bo.ipynb").symlink_to(tmp_path / "solution.ipynb")
+    assert [bool(one.file.refusal) for one in find(tmp_path / "class")[0]] == [False, True]
+
+
+def assignment_of(content):
+    return identify(parse_notebook(content, "it"), all_assignments() | {"quiz": QUIZ}).name
+
+
+def test_the_assignment_comes_from_metadata_checks_or_private_variables():
+    check = "lc.check('start.markets', 1)"
+    assert assignment_of(notebook(assignment="simple")) == "simple"
+    assert assignment_of(notebook(check, assignment=None)) == "start"
+    assert assignment_of(notebook(check, assignment="simple")) == "start"
+    assert assignment_of(notebook(check, assignment="quiz")) == "quiz"
+    assert assignment_of(notebook(A, B, assignment=None)) == "quiz"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (notebook(A, assignment=None), "none of the assignments"),
+        (notebook(A, assignment="exam"), "'exam'.*--questions"),
+        (json.dumps({"cells": [], "metadata": {"linreg_course": [1]}}).encode(), "none of"),
+    ],
+)
+def test_an_unknown_notebook_is_not_guessed_at(content, cause):
+    with pytest.raises(InputError, match=cause):
+        assignment_of(content)

@@ -1,0 +1,137 @@
+"""Private questions, and the hand-out that gives none of their answers away."""
+
+import pickle
+
+import nbformat
+import pytest
+from classroom_helpers import EXAMPLE, QUIZ, A, B, C
+from click.testing import CliRunner
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from linreg_course.authoring.handout import derive_handout
+from linreg_course.classroom.question_files import private_assignment
+from linreg_course.cli import main
+from linreg_course.errors import InputError
+
+
+def hand_out(*cells, **metadata):
+    answers = [new_code_cell(source) for source in (A, B, C)]
+    handout, left_out = derive_handout(
+        new_notebook(cells=[*cells, *answers], metadata=metadata), QUIZ
+    )
+    nbformat.validate(handout)
+    return nbformat.writes(handout), left_out
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        new_code_cell("working = SECRET()"),
+        new_code_cell("def helper():\n    return SECRET"),
+        new_code_cell("import numpy  # SECRET\nassert a == SECRET"),
+        new_code_cell("fit = SECRET(lc.load('auto'))"),
+        new_code_cell("import lc\nauto = lc.load('auto')\nauto[['SECRET']].head()"),
+        new_code_cell("%%time\nSECRET()"),
+        new_code_cell("lc.check('SECRET', a)"),
+        new_code_cell("import numpy", outputs=[new_output("stream", text="SECRET")]),
+        new_code_cell("import numpy", metadata={"note": "SECRET", "tags": ["SECRET"]}),
+        new_markdown_cell("SECRET", metadata={"tags": ["solution"]}),
+    ],
+)
+def test_working_is_left_out_without_any_tag(cell):
+    text, _ = hand_out(cell, widgets="SECRET")
+    assert "SECRET" not in text and "1234" not in text and "x + x" not in text
+
+
+LOAD = "import linreg_course as lc\nauto = lc.load('auto').dropna()"
+
+
+def test_set_up_and_given_cells_are_kept_and_each_other_statement_is_reported():
+    given = new_code_cell("train = auto[:9]", metadata={"tags": ["given"]})
+    cell = new_code_cell(f"%matplotlib inline\n{LOAD}\nauto['x'] = 1\ny = f()\ny")
+    text, left_out = hand_out(cell, given, new_code_cell("train.head()"))
+    assert "auto = lc.load('auto').dropna()" in text and "train = auto[:9]" in text
+    assert "train.head()" in text
+    assert left_out == ["cell 1: auto['x'] = 1", "cell 1: y = f()"]
+
+
+def test_code_under_a_cell_magic_is_reported():
+    (line,) = hand_out(new_code_cell("%%time\nsplit()"))[1]
+    assert "split()" in line
+
+
+def test_data_that_an_answers_cell_loads_is_reported():
+    _, left_out = hand_out(new_code_cell(f"{LOAD}\nb = auto.ndim"))
+    assert left_out == ["cell 1: auto = lc.load('auto').dropna()"]
+
+
+@pytest.mark.parametrize(
+    "code", ["name = 'auto'\ncars = lc.load(name)", "means = auto.describe()\nmeans.head()"]
+)
+def test_the_handout_runs_without_the_working(code):
+    text, left_out = hand_out(new_code_cell(LOAD), new_code_cell(code))
+    names = {}
+    for cell in nbformat.reads(text, 4).cells:
+        exec(cell.source, names)
+    assert names["a"] is ... and len(left_out) == 2
+
+
+def test_a_notebook_is_not_taken_for_the_questions():
+    with pytest.raises(InputError, match="is a notebook"):
+        private_assignment(EXAMPLE / "solution.ipynb")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["It is 1234.5.", "About 1,235 cars", "**Answer:** b", "So the answer is b", "# Solution"],
+)
+def test_text_that_tells_is_refused_unless_it_is_given(text):
+    with pytest.raises(InputError, match="Cell 1 would hand out"):
+        hand_out(new_markdown_cell(text))
+    assert text in hand_out(new_markdown_cell(text, metadata={"tags": ["given"]}))[0]
+
+
+def test_an_ordinary_question_is_not_refused():
+    text = "## 2. Cars\n\nGive your answer to 2 decimals, for the 392 cars.\n\n**Answer:**"
+    assert "392 cars" in hand_out(new_markdown_cell(text))[0]
+
+
+def test_the_command_overwrites_neither_the_solution_nor_an_edited_handout(tmp_path):
+    solution = tmp_path / "solution.ipynb"
+    solution.write_bytes((EXAMPLE / "solution.ipynb").read_bytes())
+    command = ["handout", str(solution), "--questions", str(EXAMPLE / "questions.py")]
+    assert [CliRunner().invoke(main, command).exit_code for _ in range(2)] == [0, 0]
+    handout = tmp_path / "handout" / "seats.ipynb"
+    handout.write_bytes(edited := handout.read_bytes().replace(b"Quiz", b"Exam"))
+    assert "--force" in CliRunner().invoke(main, command).output
+    assert "your own" in CliRunner().invoke(main, [*command, f"--out={solution}", "--force"]).output
+    assert handout.read_bytes() == edited
+
+
+def test_a_submission_is_told_only_ids_variables_and_inputs():
+    probes = private_assignment(EXAMPLE / "questions.py").probes
+    assert vars(probes[0]) == {"id": "seats.slope", "variable": "price_slope", "calls": ()}
+    assert b"Mistake" not in pickle.dumps(probes)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("QUESTIONS = [", "SyntaxError"),
+        ("x = 1\nundefined", "line 3: NameError"),
+        ("QUESTIONS = []", "must set QUESTIONS"),
+        ("QUESTIONS = [Number('q.a', 'a', right=lambda: 1 / 0)]", "'q.a'.*ZeroDivisionError"),
+        ("QUESTIONS = [Number('q.a', 'a', right=lambda: None)]", "no answer to compare"),
+        ("QUESTIONS = [Number('q.a', 'a', right=float('nan'))]", "NaN"),
+        ("QUESTIONS = [Number('q.a', 'a', right=1)] * 2", "2 questions with the id"),
+        (
+            "QUESTIONS = [Function('q.f', 'f', right=lambda g: 1, inputs=lambda _: (lambda: 1,))]",
+            "plain data",
+        ),
+    ],
+)
+def test_a_fault_in_the_questions_is_named(tmp_path, code, cause):
+    path = tmp_path / "questions.py"
+    path.write_text(f"from linreg_course.grading import *\n{code}", encoding="utf-8")
+    with pytest.raises(InputError, match=cause):
+        private_assignment(path)

@@ -1,0 +1,122 @@
+import json
+import socket
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from nbformat.v4 import new_code_cell, new_output
+
+import linreg_course as lc
+from linreg_course.cli import main
+from linreg_course.data.bundled import MATERIAL
+from linreg_course.learner import lab, workspace
+from linreg_course.questions import questions_on
+
+LESSON = "02_simple_regression.ipynb"
+FULL_MARKS = sum(question.points for question in questions_on("simple"))
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def course(tmp_path):
+    folder = tmp_path / "my cöurse"
+    workspace.fill(folder)
+    return folder
+
+
+def points(course):
+    line = next(line for line in run("progress", course).stdout.splitlines() if "02_" in line)
+    return line.split()[1]
+
+
+def test_a_second_start_restores_what_is_missing_and_keeps_edits(course):
+    (course / "exercises" / LESSON).write_text("my work", encoding="utf-8")
+    (course / "datasets" / "auto.csv").unlink()
+    assert "Copied 1 file." in run("start", course, "--copy-only").output
+    assert (course / "exercises" / LESSON).read_text(encoding="utf-8") == "my work"
+    assert (course / "datasets" / "auto.csv").exists()
+    assert sorted(path.name for path in course.iterdir()) == sorted(workspace.FOLDERS)
+
+
+def test_a_busy_port_is_named(tmp_path):
+    with socket.create_server((lab.LOOPBACK, 0)) as taken:
+        port = taken.getsockname()[1]
+        result = run("start", tmp_path, "--port", port)
+    assert result.exit_code == 1
+    assert f"Port {port} is busy" in result.output
+
+
+def test_a_folder_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    result = run("start", tmp_path / "file" / "course")
+    assert result.exit_code == 1
+    assert "Cannot use" in result.output
+    assert str(tmp_path / "file") in result.output
+
+
+@pytest.mark.parametrize("name", ["2", "02", "02_simple_regression", "simple_regression", LESSON])
+def test_a_lesson_is_found_by_number_or_name(name):
+    found = workspace.notebooks_named(name)
+    assert [path.as_posix() for path in found] == [
+        f"{folder}/{LESSON}" for folder in ("notebooks", "exercises", "solutions")
+    ]
+
+
+def test_reset_keeps_every_earlier_copy(course):
+    exercise, lesson = course / "exercises" / LESSON, course / "notebooks" / LESSON
+    lesson.write_bytes(b"notes")
+    for attempt in (b"first", b"second"):
+        exercise.write_bytes(attempt)
+        assert run("reset", "exercises\\02", course).exit_code == 0
+    assert exercise.read_bytes() == (MATERIAL / "exercises" / LESSON).read_bytes()
+    kept = sorted(exercise.parent.glob("02*.old-*"))
+    assert [path.read_bytes() for path in kept] == [b"first", b"second"]
+    assert lesson.read_bytes() == b"notes"
+
+
+def test_unknown_lessons_and_folders_are_refused(course, tmp_path):
+    assert "no lesson '99'" in run("reset", "99", course).output
+    assert "no course in" in run("progress", tmp_path / "elsewhere").output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_progress_reads_saved_checks(course, encoding):
+    assert points(course) == "0"
+    solved = (MATERIAL / "solutions" / LESSON).read_text(encoding="utf-8")
+    (course / "exercises" / LESSON).write_text(solved, encoding=encoding, newline="\r\n")
+    assert points(course) == str(FULL_MARKS)
+
+
+@pytest.mark.parametrize(("answer", "lost"), [(3, 1), (..., 0)])
+def test_progress_counts_the_last_check_that_had_an_answer(course, answer, lost):
+    solved = nbformat.read(MATERIAL / "solutions" / LESSON, 4)
+    data, metadata = lc.check("simple.slope", answer)._repr_mimebundle_()
+    output = new_output("display_data", data, metadata=metadata)
+    solved.cells.insert(0, new_code_cell(execution_count=999, outputs=[output]))
+    nbformat.write(solved, course / "exercises" / LESSON)
+    assert points(course) == str(FULL_MARKS - lost)
+
+
+def test_progress_passes_over_a_spoilt_execution_count(course):
+    solved = json.loads((MATERIAL / "solutions" / LESSON).read_bytes())
+    solved["cells"][2]["execution_count"] = "n/a"
+    (course / "exercises" / LESSON).write_text(json.dumps(solved), encoding="utf-8")
+    assert points(course) == str(FULL_MARKS)
+
+
+@pytest.mark.parametrize("content", ["", '{"cells": [', "[]", json.dumps({"cells": [3]})])
+def test_a_damaged_notebook_is_named_and_is_no_zero(course, content):
+    (course / "exercises" / LESSON).write_text(content, encoding="utf-8")
+    assert points(course) == "?"
+    for result in (run("progress", course), run("start", course, "--copy-only")):
+        assert f"exercises/{LESSON} is damaged" in result.stderr
+
+
+def test_refresh_will_not_touch_a_learners_workspace(course):
+    exercise = course / "exercises" / LESSON
+    exercise.write_bytes(b"my work")
+    assert run("refresh", course / "solutions" / LESSON).exit_code == 1
+    assert exercise.read_bytes() == b"my work"
