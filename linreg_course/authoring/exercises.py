@@ -10,8 +10,19 @@ from copy import deepcopy
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from ..errors import InputError
+
+OPENING = """\
+{title}
+
+These go with [lesson {number}](../notebooks/{name}).
+Replace each `...` with your answer, then run the check below it.
+You can try as often as you like, and hints cost nothing."""
+CLOSING = """\
+Save the notebook to keep your points.
+Then compare your answers with [the solutions](../solutions/{name})."""
 
 
 def _variables_set(node: ast.AST) -> list[str]:
@@ -65,4 +76,14 @@ def derive_exercise(solution: NotebookNode, variables: Collection[str]) -> Noteb
             f"No cell sets {', '.join(sorted(unanswered))}. Each question's variable must be "
             "assigned in a plain code cell that is not tagged 'solution'."
         )
+    return exercise
+
+
+def course_exercise(solution: NotebookNode, variables: Collection[str], name: str) -> NotebookNode:
+    """The exercise of the course's solution in the file `name`, with its own title and advice."""
+    exercise = derive_exercise(solution, variables)
+    title = solution.cells[0].source.splitlines()[0].replace("Solutions", "Exercises", 1)
+    opening = OPENING.format(title=title, number=name[:2], name=name)
+    exercise.cells.insert(0, new_markdown_cell(opening))
+    exercise.cells.insert(-1, new_markdown_cell(CLOSING.format(name=name)))
     return exercise

@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..grading.notebook import METADATA_KEY, checked_ids, parse_notebook
 from ..learner.kernelspec import OwnKernel
 from ..questions import questions_on, topic_of
-from .exercises import derive_exercise
+from .exercises import course_exercise
 from .timestamps import without_timestamps
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -81,7 +81,8 @@ def refreshed(path: Path) -> Iterator[tuple[Path, NotebookNode]]:
         raise InputError(f"{path} must check the questions of one topic, not of {len(topics)}.")
     notebook.metadata[METADATA_KEY] = {"assignment": (topic := topics.pop())}
     yield path, run(notebook, path)
-    exercise = derive_exercise(notebook, [question.variable for question in questions_on(topic)])
+    variables = [question.variable for question in questions_on(topic)]
+    exercise = course_exercise(notebook, variables, path.name)
     path = path.resolve().parents[1] / "exercises" / path.name
     path.parent.mkdir(exist_ok=True)
     yield path, run(exercise, path)

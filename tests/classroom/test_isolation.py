@@ -18,7 +18,7 @@ from linreg_course.data.bundled import MATERIAL
 from linreg_course.errors import InputError
 
 #: Stands for a private file that lies in a folder which the sandbox must show.
-INSIDE = PACKAGE / "course" / "lab.py"
+INSIDE = PACKAGE / "learner" / "lab.py"
 
 FAILS = """
 def fails(action):

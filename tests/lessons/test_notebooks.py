@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from linreg_course.authoring.exercises import derive_exercise
+from linreg_course.authoring.exercises import course_exercise
 from linreg_course.authoring.refresh import CELL_METADATA, FOLDED, WIDGET_VIEW
 from linreg_course.data.bundled import MATERIAL
 from linreg_course.grading.notebook import METADATA_KEY, checked_ids, code_cells, saved_results
@@ -90,14 +90,17 @@ def test_an_untouched_exercise_holds_no_answer(path):
     replies = [cell.outputs[-1].data["text/plain"] for cell in checks]
     assert len(replies) == len(questions_in(exercise))
     assert all(reply.startswith("Not answered yet.") for reply in replies)
-    assert not any(cell.metadata.get("tags") for cell in exercise.cells)
+    assert not any("solution" in cell.metadata.get("tags", []) for cell in exercise.cells)
     assert list(code_cells(exercise))[-1].outputs[0].data["text/plain"].startswith("0 of ")
 
 
 @each(SOLUTIONS)
 def test_an_exercise_agrees_with_its_solution(path):
     solution, exercise = read(path), read(MATERIAL / "exercises" / path.name)
-    derived = derive_exercise(solution, [question.variable for question in questions_in(solution)])
+    variables = [question.variable for question in questions_in(solution)]
+    derived = course_exercise(solution, variables, path.name)
+    assert solution.cells[0].source.startswith(f"# Solutions {path.name[:2]} · ")
+    assert exercise.cells[0].source.startswith(f"# Exercises {path.name[:2]} · ")
     assert [cell.source for cell in exercise.cells] == [cell.source for cell in derived.cells]
     assert exercise.metadata == solution.metadata
 
