@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
@@ -19,6 +19,10 @@ def _t_against(null: float) -> float:
     return (_fit().params["income"] - null) / _fit().bse["income"]
 
 
+def _area_below_t() -> float:
+    return stdtr(_fit().nobs - 2, _t_against(0.5))
+
+
 def _interval(multiplier: float) -> list[float]:
     return [0.62 - multiplier * 0.29, 0.62 + multiplier * 0.29]
 
@@ -32,22 +36,30 @@ def _sample_and_rows(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, 
     return x, x + rng.normal(size=len(x)), rng.integers(len(x), size=(100, len(x)))
 
 
-def _slopes(x_rows: np.ndarray, y_rows: np.ndarray) -> np.ndarray:
+def _slope(x: np.ndarray, y: np.ndarray) -> float:
+    centred = x - x.mean()
+    return centred @ y / (centred @ centred)
+
+
+@cache
+def _resampled_slopes(keep_pairs: bool) -> np.ndarray:
     income, food = load("engel").to_numpy().T
-    centred = income[x_rows] - income[x_rows].mean(axis=1, keepdims=True)
-    return (centred * food[y_rows]).sum(axis=1) / (centred**2).sum(axis=1)
+    rng, n = np.random.default_rng(0), len(income)
+    slopes = []
+    for _ in range(10_000):
+        rows = rng.integers(n, size=n)
+        slopes.append(_slope(income[rows], food[rows if keep_pairs else rng.integers(n, size=n)]))
+    return np.array(slopes)
 
 
-def _resampled_se(keep_pairs: bool) -> float:
-    n = int(_fit().nobs)
-    rows = np.random.default_rng(0).integers(n, size=(10_000, n))
-    return _slopes(rows, rows if keep_pairs else rows[::-1]).std()
-
-
-def _slopes_without_each() -> np.ndarray:
-    everyone = np.arange(int(_fit().nobs))
-    rows = np.array([np.delete(everyone, row) for row in everyone])
-    return _slopes(rows, rows)
+def _without_each() -> tuple[np.ndarray, np.ndarray]:
+    """The intercepts and the slopes with each household left out in turn."""
+    income, food = load("engel").to_numpy().T
+    lines = [
+        np.polyfit(np.delete(income, row), np.delete(food, row), 1) for row in range(len(income))
+    ]
+    slopes, intercepts = np.transpose(lines)
+    return intercepts, slopes
 
 
 QUESTIONS = [
@@ -58,7 +70,7 @@ QUESTIONS = [
         decimals=0,
         hints=[
             "The question is about an estimate, the mean, and not about single households.",
-            "Lesson 01 gave the standard deviation of a mean of n values.",
+            "The standard error of a mean is the SD of the values, divided by the root of n.",
         ],
         mistakes=[
             Mistake(
@@ -67,7 +79,15 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: load("engel")["foodexp"].std() / _fit().nobs,
-                "Precision grows with the square root of n, not with n.",
+                "Divide the SD by the square root of n, not by n.",
+            ),
+            Mistake(
+                lambda: load("engel")["income"].sem(),
+                "That is the SE of the mean income. The question is about `foodexp`.",
+            ),
+            Mistake(
+                lambda: load("engel")["foodexp"].mean(),
+                "That is the mean itself. How much would it vary from sample to sample?",
             ),
         ],
         takeaway="Households differ by hundreds of francs, yet their mean is known quite closely.",
@@ -78,8 +98,8 @@ QUESTIONS = [
         right=lambda: _interval(stdtrit(8 - 2, 0.975)),
         decimals=2,
         hints=[
-            "With so few rows, 2 is a poor stand-in for the t curve's cut-off.",
-            "The cut-off is `stats.t.ppf(0.975, df)`. How many estimates did the line use up?",
+            "With so few rows, the multiplier of the SE is not 2. It comes from the t curve.",
+            "Use `stats.t.ppf(0.975, df)`, where `df` is the rows less the fitted coefficients.",
         ],
         mistakes=[
             Mistake(
@@ -88,22 +108,38 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: np.round(_interval(1.96), 2),  # unrounded, it also matches the 90% interval
-                "That is the normal curve's cut-off, but sigma was estimated. Use the t curve.",
+                "That multiplier is the normal curve's, but sigma was estimated. Use the t curve.",
             ),
             Mistake(
                 lambda: _interval(stdtrit(8, 0.975)),
-                "There are fewer degrees of freedom than rows. How many did the line use up?",
+                "The degrees of freedom are not the rows. Subtract one for each coefficient.",
             ),
             Mistake(
                 lambda: _interval(stdtrit(8 - 1, 0.975)),
-                "A line has two coefficients, so it uses up two degrees of freedom.",
+                "n - 1 is for a mean. A line has two coefficients, so subtract two.",
             ),
             Mistake(
                 lambda: np.round(_interval(stdtrit(8 - 2, 0.95)), 2),
                 "That leaves 5% in each tail, which makes a 90% interval.",
             ),
+            Mistake(
+                lambda: _interval(1),
+                "That is the estimate plus or minus one SE. Multiply the SE by the t multiplier.",
+            ),
+            Mistake(
+                lambda: _interval(stdtr(8 - 2, 0.975)),
+                "`cdf` turns a point into an area. To turn an area into a point, use `ppf`.",
+            ),
+            Mistake(
+                lambda: _interval(-stdtrit(8 - 2, 0.975)),
+                "Those are the right ends in the wrong order. Put the lower one first.",
+            ),
+            Mistake(
+                lambda: _interval(stdtrit(8 - 2, 0.975) / np.sqrt(8)),
+                "A standard error already allows for the sample size. Do not divide it again.",
+            ),
         ],
-        takeaway="The exact interval includes zero, where plus or minus 2 SE would not.",
+        takeaway="This interval includes zero. Plus or minus 2 SE would have left zero out.",
     ),
     Number(
         "bootstrap.t_statistic",
@@ -117,8 +153,24 @@ QUESTIONS = [
         mistakes=[
             Mistake(lambda: _t_against(0), "That is the table's t, which tests a slope of zero."),
             Mistake(lambda: -_t_against(0.5), "Check the sign: the estimate minus the null value."),
+            Mistake(
+                lambda: (_fit().params["Intercept"] - 0.5) / _fit().bse["Intercept"],
+                "That tests the intercept. Take the estimate and the SE labelled `income`.",
+            ),
+            Mistake(
+                lambda: 2 * _area_below_t(),
+                "That is the p-value. The question asks for the t statistic that it comes from.",
+            ),
+            Mistake(
+                lambda: _area_below_t(),
+                "That is a one-sided p-value, the area to the left of t. Give t itself.",
+            ),
+            Mistake(
+                lambda: 1 - _area_below_t(),
+                "That is the area to the right of t. Give t itself, with no `sf` or `cdf`.",
+            ),
         ],
-        takeaway="About one standard error away: these data have no quarrel with one half.",
+        takeaway="The estimate is about one standard error from one half, so we do not reject it.",
     ),
     Function(
         "bootstrap.correlation",
@@ -128,8 +180,8 @@ QUESTIONS = [
         relative=0.006,  # either ddof
         points=2,
         hints=[
-            "Loop over `rows`. Each `r` in it picks one resample: `x[r]` and `y[r]`.",
-            "`np.corrcoef(a, b)[0, 1]` is one correlation. You want the spread of them all.",
+            "Write `for chosen in rows:`. Then `x[chosen]` and `y[chosen]` are one resample.",
+            "Collect one correlation for each resample in a list, and return the list's SD.",
         ],
         mistakes=[
             Mistake(
@@ -141,22 +193,38 @@ QUESTIONS = [
                 "Do not divide by the root of the number of resamples. Their SD is already the SE, "
                 "and more resamples are not more data.",
             ),
+            Mistake(
+                lambda x, y, rows: _correlations(x[rows], y[rows]).std(ddof=1) / np.sqrt(len(x)),
+                "Do not divide by the root of n. The SD of the correlations is already the SE.",
+            ),
+            Mistake(
+                lambda x, y, rows: _correlations(x[rows], y[rows]).mean(),
+                "That is the mean of the resampled correlations. The SE is their SD.",
+            ),
+            Mistake(
+                lambda x, y, rows: _correlations(x[rows], y[rows]).var(),
+                "That is the variance of the resampled correlations. Take its square root.",
+            ),
+            Mistake(
+                lambda x, y, rows: np.std([_slope(x[chosen], y[chosen]) for chosen in rows]),
+                "That is the SE of the slope. Compute each resample's correlation instead.",
+            ),
         ],
-        takeaway="The same recipe serves for statistics that have no handy formula.",
+        takeaway="The same method works for many estimates that have no simple formula for an SE.",
     ),
     Number(
         "bootstrap.mend",
         "slope_se",
-        right=lambda: _resampled_se(keep_pairs=True),
+        right=lambda: _resampled_slopes(keep_pairs=True).std(),
         within=0.0035,  # 5 SDs at 2,000 resamples
         points=2,
         hints=[
-            "What does `.sample` do by default about replacement? And do the two draws match?",
-            "Draw whole rows once for each resample: `engel.sample(frac=1, replace=True)`.",
+            "Can a shuffle pick the same row twice? And do `x` and `y` get the same rows?",
+            "For each resample, draw `rows = rng.integers(n, size=n)` and use it for both columns.",
         ],
         mistakes=[
             Mistake(
-                lambda: _resampled_se(keep_pairs=False),
+                lambda: _resampled_slopes(keep_pairs=False).std(),
                 "This is the spread of slopes when income and spending are drawn apart, which is a "
                 "null distribution. Keep each x with its y.",
             ),
@@ -168,6 +236,10 @@ QUESTIONS = [
             Mistake(
                 lambda: _fit().bse["income"],
                 "That is the formula's SE. The question asks for the bootstrap's.",
+            ),
+            Mistake(
+                lambda: _resampled_slopes(keep_pairs=True).mean(),
+                "That is the mean of the resampled slopes. The SE is their standard deviation.",
             ),
         ],
         takeaway="That is more than three times what the formula says.",
@@ -183,7 +255,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "b",
-                "A p-value needs slopes from a world where the null is true. Resamples come from "
+                "A p-value needs slopes simulated with the null true. Resamples come from "
                 "the data as they are, and so are centred on the estimate.",
             ),
             Mistake("c", "More resamples smooth the histogram. They do not move its centre."),
@@ -194,7 +266,7 @@ QUESTIONS = [
     Plot(
         "bootstrap.leave_one_out",
         "left_out_ax",
-        right=lambda: (load("engel")["income"], _slopes_without_each()),
+        right=lambda: (load("engel")["income"], _without_each()[1]),
         points=2,
         hints=[
             "`engel.drop(index=row)` is the data without one household.",
@@ -202,7 +274,7 @@ QUESTIONS = [
         ],
         mistakes=[
             Mistake(
-                lambda: (load("engel").index, _slopes_without_each()),
+                lambda: (load("engel").index, _without_each()[1]),
                 "The slopes are right, but the x axis shows row numbers. Use the incomes.",
             ),
             Mistake(
@@ -211,6 +283,19 @@ QUESTIONS = [
                     np.full(int(_fit().nobs), _fit().params["income"]),
                 ),
                 "Every slope is the same. `drop` returns a new table: fit the line to that.",
+            ),
+            Mistake(
+                lambda: (load("engel")["income"], _without_each()[0]),
+                "Those are the intercepts. `np.polyfit` returns the slope first, and statsmodels "
+                "labels it `income`.",
+            ),
+            Mistake(
+                lambda: (load("engel")["foodexp"], _without_each()[1]),
+                "The slopes are right, but the x axis shows food spending. Use the incomes.",
+            ),
+            Mistake(
+                lambda: (_without_each()[1], load("engel")["income"]),
+                "The axes are swapped. Put income on the x axis and the slope on the y axis.",
             ),
         ],
         takeaway="One household moves the slope by over four of the formula's standard errors.",
@@ -221,22 +306,22 @@ QUESTIONS = [
         right="c",
         hints=[
             "Plot spending against income. What does the formula assume about the spread?",
-            "Choose by whose assumptions hold, and not by which answer is more pleasing.",
+            "Ask which method's assumptions suit these data.",
         ],
         mistakes=[
             Mistake(
                 "a",
-                "The bootstrap does assume things: that the households are independent, and a fair "
-                "likeness of all the others. Which of the formula's assumptions does it drop?",
+                "The bootstrap does assume things: that the households are independent, and that "
+                "they resemble the population. Which of the formula's assumptions does it drop?",
             ),
             Mistake(
                 "b",
-                "The formula is exact only if every error has the same spread. Plot the data.",
+                "The formula assumes that every error has the same spread. Does the plot agree?",
             ),
             Mistake(
                 "d", "Resampling noise is a few percent of the SE. It cannot explain this gap."
             ),
         ],
-        takeaway="When the two disagree, suspect the formula's assumptions.",
+        takeaway="When the two disagree, plot the data and check each method's assumptions.",
     ),
 ]
