@@ -4,6 +4,7 @@ The names here are all that a file of questions needs.
 """
 
 from .kinds import Choice, Function, Names, Number, Plot
+from .misreading import misreadings
 from .question import Mistake, Question
 
-__all__ = ["Choice", "Function", "Mistake", "Names", "Number", "Plot", "Question"]
+__all__ = ["Choice", "Function", "Mistake", "Names", "Number", "Plot", "Question", "misreadings"]

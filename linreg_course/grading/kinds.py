@@ -1,7 +1,7 @@
 """The kinds of question: a number, a choice, a set of names, a function and a plot."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,6 +27,8 @@ class Number(Question):
     decimals: int | None = None
     within: float = 0.0
     relative: float = 0.0
+    labels: Sequence[str] = ()
+    percent: bool = False
 
     def _agrees(self, seen: Observation, model: Observation, slack: float = 1) -> bool:
         rounding = 0 if self.decimals is None else 0.5 * 10.0**-self.decimals
@@ -98,6 +100,7 @@ class Function(Question):
     inputs: Callable[[np.random.Generator], tuple[Any, ...]]
     within: float = ROUNDING_ERROR
     relative: float = 1e-6
+    labels: Sequence[str] = ()
 
     @cached_property
     def calls(self) -> Calls:
@@ -176,7 +179,9 @@ class Plot(Question):
         return seen["kind"] == "plot" and any(self._shows(one, model) for one in seen["panels"])
 
     def unfinished(self, seen: Observation) -> str | None:
-        panels = [one for one in seen["panels"] if self._shows(one, self.expected)]
+        panels = [
+            one for one in seen["panels"] for model in self.accepted if self._shows(one, model)
+        ]
         if not any(one["labelled"] for one in panels):
             return "The points are right. Now label both axes, with `set_xlabel` and `set_ylabel`."
         if self.log_x and not any(one.get("log_x") for one in panels):

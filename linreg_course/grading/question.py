@@ -44,6 +44,8 @@ class Question(ABC):
         The variable that holds the answer.
     right
         How the right answer is computed. Each kind says in what form.
+    also_right
+        Other answers that earn the points, each written like `right`.
     hints
         From a nudge to nearly the method.
     mistakes
@@ -56,6 +58,7 @@ class Question(ABC):
     variable: str
     _: KW_ONLY
     right: Any
+    also_right: Sequence[Any] = ()
     hints: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
     takeaway: str = ""
@@ -97,18 +100,22 @@ class Question(ABC):
         return self.model(self.right)
 
     @cached_property
+    def accepted(self) -> list[Observation]:
+        return [self.expected, *map(self.model, self.also_right)]
+
+    @cached_property
     def _known_mistakes(self) -> list[tuple[Observation, str]]:
         return [(self.model(mistake.answer), mistake.reply) for mistake in self.mistakes]
 
     def prepare(self) -> None:
         """Compute the right answer and the known mistakes now, and not when first needed."""
-        _ = self.expected, self._known_mistakes
+        _ = self.accepted, self._known_mistakes
 
     def judge(self, seen: Observation) -> Verdict:
         """Judge an observed answer. This half of checking sees only plain data."""
         if all(part["kind"] == "blank" for part in seen.get("outputs", [seen])):
             return Verdict("blank", f"Replace the ... in `{self.variable}` with your answer.")
-        if self.matches(seen, self.expected):
+        if any(self.matches(seen, model) for model in self.accepted):
             lack = self.unfinished(seen)
             return Verdict("wrong", lack) if lack else Verdict("right", self.takeaway)
         for model, reply in self._known_mistakes:

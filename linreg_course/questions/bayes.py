@@ -66,6 +66,7 @@ QUESTIONS = [
         "update",
         right=lambda m, sd, b, se: (_weighted(m, sd, b, se), _variance(sd, se) ** 0.5),
         inputs=_opinions,
+        labels=["mean|mu", "sd|std|sigma|deviation"],
         hints=[
             "Turn each standard deviation into a precision.",
             "Precisions add, and they are the weights of the two means.",

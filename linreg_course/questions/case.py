@@ -153,6 +153,7 @@ QUESTIONS = [
         right=_ladder,
         decimals=0,
         points=2,
+        labels=[f"plain|{PLAIN}", f"curved|{CURVED}", f"rich|{RICH}"],
         hints=[
             "All three need the same rows and the same folds.",
             "`lc.cross_validate(formula, train)` uses just these folds, and has an `.mse`.",

@@ -147,6 +147,7 @@ QUESTIONS = [
         right=lambda: _employment("GNPDEFL + YEAR").fvalue,
         decimals=1,
         points=2,
+        labels=["statistic|fvalue|f"],
         hints=[
             "Each t test asks what one predictor adds to the other. You need a test of both.",
             "With only these two in the model, that is the overall F of lesson 06.",

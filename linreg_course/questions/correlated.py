@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..data.bundled import load
-from ..grading import Choice, Function, Mistake, Number, Plot
+from ..grading import Choice, Function, Mistake, Number, Plot, misreadings
 from ..regression.ols import ols
 
 OKUN = "unemp_change ~ growth"
@@ -119,6 +119,9 @@ QUESTIONS = [
             Mistake(lambda: _okun_se("HAC", 4), "That uses 4 lags, or one year of quarters."),
             Mistake(lambda: _okun_se("HAC", 12), "That uses the lesson's 12 lags, or three years."),
             Mistake(lambda: _okun_se("HAC", 2), "Lags are counted in rows, and not in years."),
+            *misreadings(
+                lambda: ols(OKUN, _quarters(), cov_type="HAC", maxlags=8), "growth", "bse"
+            ),
         ],
         takeaway="Nearly twice the usual one, and the slope is still far from zero.",
     ),
@@ -194,6 +197,10 @@ QUESTIONS = [
                 lambda x, y, rho: _fresh(x, rho) @ _fresh(y, rho) / np.sum(_fresh(x, rho) ** 2),
                 "That line goes through the origin. The transformed model still has an intercept.",
             ),
+            Mistake(
+                lambda x, y, rho: np.polyfit(_fresh(x, rho), _fresh(y, rho), 1)[1],
+                "That matches the intercept of the right fit. Return its slope.",
+            ),
         ],
         takeaway="What is left in each row's error is only its fresh shock.",
     ),
@@ -226,9 +233,8 @@ QUESTIONS = [
                 lambda: ols("realgovt ~ pop - 1", load("macro").diff().dropna()).tvalues["pop"],
                 "That fit has no intercept, so it credits population with all the steady growth.",
             ),
-            Mistake(
-                lambda: ols("realgovt ~ pop", load("macro").diff().dropna()).params["pop"],
-                "That is the slope. Divide it by its standard error.",
+            *misreadings(
+                lambda: ols("realgovt ~ pop", load("macro").diff().dropna()), "pop", "tvalues"
             ),
         ],
         takeaway="The changes show no link. The large t in levels was no evidence of one.",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.bundled import load
-from ..grading import Choice, Function, Mistake, Names, Number, Plot
+from ..grading import Choice, Function, Mistake, Names, Number, Plot, misreadings
 from ..regression.ols import ols
 
 
@@ -201,6 +201,7 @@ QUESTIONS = [
                 "The median is another invented salary. Use only the recorded ones.",
             ),
             Mistake(lambda: _hits_slope(0), "Missing does not mean zero. These players were paid."),
+            *misreadings(lambda: ols("Salary ~ Hits", load("hitters").dropna()), "Hits"),
         ],
         takeaway="Filling in the response had flattened the slope.",
     ),

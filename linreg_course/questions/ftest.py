@@ -157,6 +157,7 @@ QUESTIONS = [
         right=lambda small, large, y: _fall_each(small, large, y) / _variance(large, y),
         inputs=_nested_designs,
         points=2,
+        labels=["statistic|fvalue|f"],
         hints=[
             "Fit both with `np.linalg.lstsq`, and find each RSS.",
             "The shapes of the two matrices give you n, q and p + 1.",
@@ -227,6 +228,7 @@ QUESTIONS = [
         right=lambda: _bill_f(_birds_with_bills()),
         decimals=2,
         points=2,
+        labels=["statistic|fvalue|f"],
         hints=[
             "Compare `.nobs` of the two fits.",
             "Drop the incomplete rows first, and fit both models to what is left.",
@@ -248,6 +250,10 @@ QUESTIONS = [
             Mistake(
                 lambda: _with_bills().fvalue,
                 "That is the overall F, which tests the flipper as well as the bill.",
+            ),
+            Mistake(
+                lambda: f_test(ols(FLIPPER, _birds_with_bills()), _with_bills()).pvalue,
+                "That matches the test's p-value. The question asks for its F statistic.",
             ),
         ],
         takeaway="On shared rows, the evidence for the bill is gone.",

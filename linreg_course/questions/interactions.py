@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..data.bundled import load
-from ..grading import Choice, Function, Mistake, Number, Plot
+from ..grading import Choice, Function, Mistake, Number, Plot, misreadings
 from ..regression.ols import Fit, ols
 
 CROSSED, PRODUCT = "Hits * Years", "Hits:Years"
@@ -74,6 +74,7 @@ QUESTIONS = [
                 lambda: _salary().params["Hits"],
                 "That is the main effect of hits. The product's name has a colon in it.",
             ),
+            *misreadings(_salary, PRODUCT, other_terms=["Intercept", "Years"]),
         ],
         takeaway="The longer a player's career, the more salary goes with each hit.",
     ),
@@ -192,6 +193,7 @@ QUESTIONS = [
         right=lambda: _mass("flipper * male").pvalues["flipper:male"],
         decimals=2,
         points=2,
+        labels=["pvalue|p"],
         hints=[
             "Write out the flawed model's line for each sex. What are the two forced to share?",
             "Give the males an intercept of their own, and read the product's p-value again.",
@@ -205,6 +207,9 @@ QUESTIONS = [
             Mistake(
                 lambda: _mass("flipper * male").pvalues["male"],
                 "The model is right, but that row compares the sexes at a flipper of 0 mm.",
+            ),
+            *misreadings(
+                lambda: _mass("flipper * male"), "flipper:male", "pvalues", other_terms=[]
             ),
         ],
         takeaway="The missing main effect had manufactured an interaction.",

@@ -57,6 +57,7 @@ QUESTIONS = [
         "weight_slopes",
         right=lambda: 1000 * _weight_slopes(),
         decimals=2,
+        labels=["marginal|alone|simple|unadjusted", "adjusted|partial|multiple"],
         hints=[
             "You need two fits: one with `weight` alone, and one with `horsepower` beside it.",
             "Take `.params['weight']` from each. Those are seconds per pound, so rescale them.",
@@ -236,6 +237,10 @@ QUESTIONS = [
             Mistake(
                 lambda: 10 * _rival_interval("CompPrice + Price"),
                 "`Sales` is in thousands, and the question asks for seats.",
+            ),
+            Mistake(
+                lambda: 10_000 * _rival_interval("CompPrice + Price", "Price"),
+                "That matches the row of the shop's own price. Which price differs here?",
             ),
         ],
         takeaway="Invisible alone, the slope is large among shops that charge the same price.",

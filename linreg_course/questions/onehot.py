@@ -225,6 +225,7 @@ QUESTIONS = [
         right=lambda: f_test(_fit(FLIPPER), _fit(FLIPPER_BY_ISLAND)).pvalue,
         decimals=3,
         points=2,
+        labels=["pvalue|p"],
         hints=[
             "Compare the model with one that lacks all of the island's columns.",
             "Use `compare_f_test`, `lc.f_test`, or `anova_lm` with `typ=2`.",

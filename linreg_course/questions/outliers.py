@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.bundled import load
-from ..grading import Choice, Function, Mistake, Names, Number, Plot
+from ..grading import Choice, Function, Mistake, Names, Number, Plot, misreadings
 from ..regression.influence import influence
 from ..regression.ols import ols
 
@@ -154,6 +154,11 @@ QUESTIONS = [
             Mistake(
                 lambda: _slope_without(_beyond_3("studentized")),
                 "You left out every outlier. The question is about one car.",
+            ),
+            *misreadings(
+                lambda: ols(MODEL, load("auto").drop(_cars()["cooks_distance"].idxmax())),
+                "horsepower",
+                other_terms=["Intercept", "weight"],
             ),
         ],
         takeaway="The most influential row need not be the worst outlier.",

@@ -189,6 +189,7 @@ QUESTIONS = [
         "percent_more",
         right=lambda: 100 * (2 ** _elasticity() - 1),
         decimals=0,
+        percent=True,
         hints=[
             "Doubling income adds log 2 to its logarithm. What does that add to log spending?",
             "Turn that difference of logs into a ratio, and the ratio into a percentage more.",

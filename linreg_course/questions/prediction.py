@@ -110,6 +110,7 @@ QUESTIONS = [
         "limits",
         right=lambda: [0, Z * 400],
         decimals=0,
+        labels=["confidence|ci", "prediction|pi"],
         hints=[
             "As n grows, what happens to h₀, to the RSE, and to the t curve?",
             "Put those three limits into both formulas. `stats.norm.ppf` gives the cut-off.",
@@ -232,6 +233,8 @@ QUESTIONS = [
         right=lambda: _engel_coverage("prediction"),
         decimals=0,
         points=2,
+        labels=["poorer|poorest|below|low", "richer|richest|above|high"],
+        percent=True,
         hints=[
             "Keep the one fit to all the households. Only the counting is done by group.",
             'Select from `inside` with a condition such as `engel["income"] < 640`.',

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from ..data.bundled import load
-from ..grading import Choice, Function, Mistake, Number, Plot
+from ..grading import Choice, Function, Mistake, Number, Plot, misreadings
 from ..regression.ols import Fit, ols, ols_from_arrays
 
 
@@ -21,15 +21,23 @@ def _players() -> pd.DataFrame:
     return load("hitters").dropna()
 
 
+def _salary(cov_type: str) -> Fit:
+    return ols("Salary ~ CRBI", _players(), cov_type=cov_type)
+
+
 def _salary_se(cov_type: str) -> float:
-    return ols("Salary ~ CRBI", _players(), cov_type=cov_type).bse["CRBI"]
+    return _salary(cov_type).bse["CRBI"]
 
 
-def _weighted_slope(power: float) -> float:
+def _weighted(power: float) -> Fit:
     """Through the groups' means, with each group's size to this power as its weight."""
     groups = load("auto").groupby("cylinders", as_index=False)["mpg"].agg(["mean", "size"])
     weights = groups["size"] ** float(power)
-    return ols("mean ~ cylinders", groups, weights=weights).params["cylinders"]
+    return ols("mean ~ cylinders", groups, weights=weights)
+
+
+def _weighted_slope(power: float) -> float:
+    return _weighted(power).params["cylinders"]
 
 
 def _fanning_rows(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -52,21 +60,16 @@ QUESTIONS = [
         "residuals.mend_plot",
         "check_ax",
         right=lambda: (_shops().fittedvalues, _shops().resid),
+        also_right=[lambda: (load("carseats")["Price"], _shops().resid)],
         hints=[
             "The residuals are right. What else is in the picture?",
-            "The horizontal axis needs something that least squares makes uncorrelated with them, "
-            "and that exists for any number of predictors.",
+            "The horizontal axis needs something that least squares makes uncorrelated with them.",
         ],
         mistakes=[
             Mistake(
                 lambda: (load("carseats")["Sales"], _shops().resid),
                 "This is still the observed response, of which each residual is a part. That plot "
                 "slopes upwards even for a perfect model.",
-            ),
-            Mistake(
-                lambda: (load("carseats")["Price"], _shops().resid),
-                "A plot against the predictor is sound, but draw the one that serves for any "
-                "number of predictors.",
             ),
             Mistake(
                 lambda: (_shops().fittedvalues, _shops().resid / _shops().rse),
@@ -132,6 +135,7 @@ QUESTIONS = [
         right=lambda x, y: stats.chi2.sf(_statistic(x, y), x.shape[1]),
         inputs=_fanning_rows,
         points=2,
+        labels=["pvalue|p"],
         hints=[
             "There are two regressions on the same predictors, each with an intercept.",
             "Take n times the second one's R² to `stats.chi2.sf`. Count the predictors for `df`.",
@@ -214,6 +218,7 @@ QUESTIONS = [
                 lambda: _salary_se("HC2"),
                 "That is HC2. HC3 divides each residual by 1 - h before squaring it, not after.",
             ),
+            *misreadings(lambda: _salary("HC3"), "CRBI", "bse"),
         ],
         takeaway="It is about two thirds larger than the usual one.",
     ),
@@ -238,9 +243,17 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _weighted_slope(2),
-                "It is a mean's variance, and not its SD, that falls as one over the count.",
+                "That matches weights of the count squared. `np.polyfit` squares its `w`, so give "
+                "it the root of each weight. If you squared them yourself: it is a mean's "
+                "variance, and not its SD, that falls as one over the count.",
             ),
             Mistake(lambda: _weighted_slope(0), "That is the slope with no weights."),
+            Mistake(
+                lambda: _weighted_slope(-2),
+                "That matches weights of one over the count, squared, as `np.polyfit` squares its "
+                "`w`. They trust the smallest groups most, whose means are noisiest.",
+            ),
+            *misreadings(lambda: _weighted(1), "cylinders"),
         ],
         takeaway="The single cars give exactly the same slope.",
     ),

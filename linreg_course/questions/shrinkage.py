@@ -78,6 +78,9 @@ QUESTIONS = [
                 lambda: _slope("nox", 100) / _tracts(scaled=False)["nox"].std(ddof=0),
                 "That is per unit of `nox`. The question asks for the slope per SD.",
             ),
+            Mistake(
+                lambda: _value().mean(), "That matches the intercept. The slopes are in `.coef_`."
+            ),
         ],
         takeaway="It is about half of the least squares slope.",
     ),

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..data.bundled import load
-from ..grading import Choice, Function, Mistake, Number, Plot
+from ..grading import Choice, Function, Mistake, Number, Plot, misreadings
+from ..regression.ols import ols
 
 
 @cache
@@ -89,6 +90,10 @@ QUESTIONS = [
             Mistake(
                 lambda: np.cov(_flipper(), _mass())[0, 1] / np.var(_flipper()),
                 "Nearly: `np.cov` divides by n - 1 and `np.var` by n. Give both the same `ddof`.",
+            ),
+            *misreadings(
+                lambda: ols("body_mass_g ~ flipper_length_mm", load("penguins").dropna()),
+                "flipper_length_mm",
             ),
         ],
         takeaway="Its units are grams per millimetre.",

@@ -59,6 +59,9 @@ QUESTIONS = [
                 lambda: MISS / (SIGMA / BOLTS),
                 "A mean's spread shrinks with the square root of n, not with n.",
             ),
+            Mistake(
+                lambda: 2 * ndtr(-abs(Z)), "That matches the p-value. Give the statistic itself."
+            ),
         ],
         takeaway="A miss that is small for one bolt is large for the mean of 25.",
     ),
@@ -67,6 +70,7 @@ QUESTIONS = [
         "p_bolts",
         right=lambda: 2 * ndtr(-abs(Z)),
         decimals=4,
+        labels=["pvalue|p"],
         hints=[
             "Which curve does z follow when sigma is known, and how many of its tails count here?",
             "`stats.norm.sf(a)` is the area to the right of a. Start from `abs(z)`.",
@@ -84,6 +88,7 @@ QUESTIONS = [
                 lambda: 2 * ndtr(abs(Z)),
                 "A probability cannot exceed 1. You doubled the large side; take `abs(z)` first.",
             ),
+            Mistake(lambda: Z, "That is the z statistic. Turn it into a p-value."),
         ],
         takeaway="At the 5% level, the lathe is stopped.",
     ),
@@ -143,6 +148,7 @@ QUESTIONS = [
         "p_greater",
         right=lambda x, mu0: stdtr(len(x) - 1, -_t(x, mu0)),
         inputs=lambda rng: (rng.normal(10, 2, rng.integers(5, 15)), rng.uniform(9, 11)),
+        labels=["pvalue|p"],
         hints=[
             "Compute t as in the lesson. Which values of t speak for a mean above `mu0`?",
             "Only the right tail counts, even when t is negative, so there is no `abs` and no 2.",
@@ -174,6 +180,7 @@ QUESTIONS = [
                 lambda x, mu0: stdtr(len(x) - 1, _t(x, mu0)),
                 "That is the left tail, which tests for a mean below `mu0`.",
             ),
+            Mistake(_t, "That is the t statistic. Turn it into a p-value."),
         ],
         takeaway="A one-sided test never rejects on the other side, however far out the data lie.",
     ),
@@ -183,6 +190,7 @@ QUESTIONS = [
         right=lambda: 2 * _cars_tail(),
         decimals=3,
         points=2,
+        labels=["pvalue|p"],
         hints=[
             "Ask two things: was sigma known, and when was the direction chosen?",
             "It needs a two-sided t test, with `ddof=1` if you work by hand.",
@@ -197,6 +205,7 @@ QUESTIONS = [
                 "Two sides are right. But sigma was estimated, so the normal curve is too narrow.",
             ),
             Mistake(lambda: ndtr(-_t(_cars(), 23)), "That is the flawed p-value itself."),
+            Mistake(lambda: _t(_cars(), 23), "That is the t statistic. Turn it into a p-value."),
         ],
         takeaway="Both slips made the evidence look stronger than it is.",
     ),
@@ -241,6 +250,7 @@ QUESTIONS = [
         # Over 4 SDs at 20,000 shuffles, even for SciPy's noisier way of doubling one tail.
         within=0.013,
         points=2,
+        labels=["pvalue|p"],
         hints=[
             "Pool the two islands' flippers, shuffle, and deal groups of the original sizes.",
             "Count the shuffles whose gap is at least as large as the real one, ignoring signs.",
