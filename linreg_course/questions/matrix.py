@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from scipy.special import chdtr
+from scipy.special import chdtr, gamma
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
@@ -40,6 +40,16 @@ def _errors(x: np.ndarray, y: np.ndarray, df: int) -> np.ndarray:
     return np.sqrt(_rss(x, y) / df * np.diag(np.linalg.inv(x.T @ x)))
 
 
+def _coefficients(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return np.linalg.lstsq(x, y)[0]
+
+
+def _density_at(share_of_variance: float, df: int) -> float:
+    """The height of the chi-squared curve where `_chance_below` takes its area."""
+    half = df * share_of_variance / 2
+    return half ** (df / 2 - 1) * np.exp(-half) / (2 * gamma(df / 2))
+
+
 def _chance_below(share_of_variance: float, df: int) -> float:
     return chdtr(df, df * share_of_variance)
 
@@ -50,10 +60,23 @@ def _rse_of_1982(lost: int) -> float:
 
 
 @cache
+def _price_fit() -> Fit:
+    return ols("Sales ~ Price + CompPrice", load("carseats"))
+
+
 def _price_covariance() -> np.ndarray:
     """Of the two slopes, in seats per dollar."""
-    fit = ols("Sales ~ Price + CompPrice", load("carseats"))
-    return 1000**2 * fit.cov_params().to_numpy()[1:, 1:]
+    return 1000**2 * _price_fit().cov_params().to_numpy()[1:, 1:]
+
+
+def _se_of_sum(*weights: int) -> float:
+    """In seats, for a weighted sum of the intercept and the two slopes."""
+    w = np.array(weights)
+    return 1000 * np.sqrt(w @ _price_fit().cov_params().to_numpy() @ w)
+
+
+def _sum_of_slopes() -> float:
+    return 1000 * _price_fit().params.iloc[1:].sum()
 
 
 QUESTIONS = [
@@ -64,7 +87,8 @@ QUESTIONS = [
         decimals=4,
         hints=[
             "X has three columns, and the first is all ones. `np.column_stack` will build it.",
-            "`np.linalg.solve(A, b)` solves Ax = b. What are A and b in the normal equations?",
+            "Give `np.linalg.solve` the two sides of the normal equations: `X.T @ X` first, then "
+            "`X.T @ y`.",
         ],
         mistakes=[
             Mistake(
@@ -72,19 +96,32 @@ QUESTIONS = [
                 "The intercept is missing. It needs a column of ones in X.",
             ),
             Mistake(
+                lambda: _fit().params.to_numpy()[1:],
+                "Those are the two slopes. Put the intercept in front of them.",
+            ),
+            Mistake(
+                lambda: _fit().params.to_numpy()[[1, 2, 0]],
+                "The intercept is last, and should be first. The coefficients come in the order "
+                "of X's columns, so start X with the column of ones.",
+            ),
+            Mistake(
+                lambda: _fit().params.to_numpy()[[0, 2, 1]],
+                "The two slopes are swapped. Put the column of weights before the years.",
+            ),
+            Mistake(
                 _one_at_a_time,
-                "That treats each column alone. The entries off the diagonal of X'X are what "
-                "adjust each slope for the others.",
+                "That divides by the diagonal of `X.T @ X`, which fits each column alone. Solve "
+                "the equations with the whole matrix, so that each slope is adjusted.",
             ),
         ],
-        takeaway="Three equations, three unknowns, and no searching.",
+        takeaway="Least squares needs no search: the normal equations give every coefficient.",
     ),
     Choice(
         "matrix.perpendicular",
         "evidence",
         right="b",
         hints=[
-            "Write the normal equations in terms of the residuals.",
+            "What do the normal equations say about the residuals and each column of X?",
             "Try the same check after replacing `mpg` with anything you like, such as its cube.",
         ],
         mistakes=[
@@ -95,12 +132,13 @@ QUESTIONS = [
             ),
             Mistake(
                 "c",
-                "Residuals are not errors. If a confounder ties the errors to weight, the slope "
-                "absorbs the tie and the residuals still show none.",
+                "Residuals are not errors. If a confounder makes the errors correlate with weight, "
+                "the slope is biased, and the residuals still have zero correlation with weight.",
             ),
             Mistake("d", "Skewed residuals can sum to zero just as well as symmetric ones."),
         ],
-        takeaway="X'e = 0 is how the coefficients were chosen, so it cannot test them.",
+        takeaway="Least squares chooses the coefficients to make this true, so it is no test of "
+        "the model.",
     ),
     Plot(
         "matrix.hat_diagonal",
@@ -108,8 +146,8 @@ QUESTIONS = [
         right=_weight_and_h,
         points=2,
         hints=[
-            "Put X = QR into the formula for H, and use Q'Q = I. Every R cancels.",
-            "Entry i of the diagonal of QQ' is row i of Q times itself.",
+            "Use the design matrix from question 1. The hat matrix needs no responses.",
+            "H is `X @ np.linalg.inv(X.T @ X) @ X.T`, and `np.diag` picks out its diagonal.",
         ],
         mistakes=[
             Mistake(
@@ -122,10 +160,10 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: (_weight_and_h()[0], np.sqrt(_weight_and_h()[1])),
-                "Those are the lengths of Q's rows. The diagonal holds their squares.",
+                "Those are the square roots of the leverages. Plot the diagonal of H as it is.",
             ),
         ],
-        takeaway="Cars far from the centre have most say, and the values add up to p + 1.",
+        takeaway="Cars with unusual predictors have high leverage. The leverages add up to p + 1.",
     ),
     Function(
         "matrix.standard_errors",
@@ -135,12 +173,12 @@ QUESTIONS = [
         points=2,
         hints=[
             "Find the coefficients, then the RSS, then an estimate of σ².",
-            "The variances are on the diagonal of σ² times the inverse of X'X.",
+            "The variances are on the diagonal of σ² times the inverse of `X.T @ X`.",
         ],
         mistakes=[
             Mistake(
                 lambda x, y: _errors(x, y, len(x)),
-                "RSS / n is the maximum likelihood estimate of σ², which is too small on average.",
+                "That estimates σ² by RSS / n, which is too small on average. Divide by n - p - 1.",
             ),
             Mistake(
                 lambda x, y: _errors(x, y, len(x) - x.shape[1] - 1),
@@ -152,7 +190,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda x, y: _errors(x, y, len(x) - x.shape[1]) ** 2,
-                "Those are the variances. One step is left.",
+                "Those are the variances. A standard error is a variance's square root.",
             ),
             Mistake(
                 lambda x, y: np.sqrt(np.diag(np.linalg.inv(x.T @ x))),
@@ -160,7 +198,20 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda x, y: np.sqrt(_rss(x, y) / (len(x) - x.shape[1]) / np.sum(x**2, axis=0)),
-                "One over the diagonal is not the diagonal of the inverse. Invert X'X first.",
+                "That takes one over each diagonal entry of `X.T @ X`. Invert the whole matrix "
+                "with `np.linalg.inv`, and then take the diagonal.",
+            ),
+            Mistake(
+                lambda x, y: _errors(x, y, len(x) - x.shape[1])[1:],
+                "Those are the slopes' standard errors. Put the intercept's in front of them.",
+            ),
+            Mistake(
+                _coefficients,
+                "Those are the coefficients. Go on to their residuals, RSS and covariance matrix.",
+            ),
+            Mistake(
+                lambda x, y: _coefficients(x, y) / _errors(x, y, len(x) - x.shape[1]),
+                "Those are the t statistics. Return the standard errors that you divided by.",
             ),
         ],
         takeaway="That is the `std err` column of every summary.",
@@ -177,7 +228,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _chance_below(0.75, 12 - 3 - 1),
-                "Three quarters is a ratio of SDs, and chi-squared is about variances.",
+                "Three quarters is a ratio of SDs, and chi-squared is about variances. Square it.",
             ),
             Mistake(
                 lambda: _chance_below(0.75**2, 12 - 3),
@@ -185,11 +236,16 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _chance_below(0.75**2, 12),
-                "The errors have n dimensions, but the residuals have fewer.",
+                "That uses n degrees of freedom. RSS has one fewer for each coefficient.",
             ),
             Mistake(
                 lambda: 1 - _chance_below(0.75**2, 12 - 3 - 1),
-                "That is the other tail: the chance of an RSE above the mark.",
+                "That is the chance of a larger RSE. `sf` gives the area to the right of a value, "
+                "and `cdf` the area to its left.",
+            ),
+            Mistake(
+                lambda: _density_at(0.75**2, 12 - 3 - 1),
+                "That is the curve's height, from `pdf`. A probability is an area, from `cdf`.",
             ),
         ],
         takeaway="A small study can look more precise than it is. The t curve allows for that.",
@@ -207,25 +263,29 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _rse_of_1982(lost=2),
-                "The residuals are right now. But centring estimated the intercept, and "
-                "statsmodels does not know to charge a degree of freedom for it.",
+                "The residuals are right now. But centring estimated the intercept, which costs a "
+                "degree of freedom that statsmodels has not counted.",
             ),
             Mistake(
                 lambda: _rse_of_1982(lost=0),
                 "That is the root of RSS / n. Divide by the degrees of freedom.",
             ),
+            Mistake(
+                lambda: _rse_of_1982(lost=3) ** 2,
+                "That is the estimate of σ². The RSE is its square root.",
+            ),
         ],
-        takeaway="Centre everything, and still count the intercept.",
+        takeaway="To drop the intercept, centre the response too, and still divide by n - p - 1.",
     ),
     Number(
         "matrix.sum_of_slopes",
         "sum_se",
-        right=lambda: np.sqrt(_price_covariance().sum()),
+        right=lambda: _se_of_sum(0, 1, 1),
         decimals=1,
         points=2,
         hints=[
-            "Which vector c picks out the sum of the two slopes?",
-            "The covariance matrix is `fit.cov_params()`. Mind the units, and the final root.",
+            "The vector w has a weight for each of the three coefficients. Which give the sum?",
+            "`w @ fit.cov_params() @ w` is the variance. Take its root, and convert to seats.",
         ],
         mistakes=[
             Mistake(
@@ -242,16 +302,38 @@ QUESTIONS = [
                 "The covariance is in the matrix twice, once on each side of the diagonal.",
             ),
             Mistake(
-                lambda: np.sqrt(np.array([1, -1]) @ _price_covariance() @ np.array([1, -1])),
+                lambda: _se_of_sum(0, 1, -1),
                 "That is for the difference of the slopes. The slope of `Price` brings its own "
-                "minus sign, so c needs none.",
+                "minus sign, so w needs none.",
             ),
             Mistake(
-                lambda: np.sqrt(_price_covariance().sum()) / 1000,
+                lambda: _se_of_sum(0, 1, 1) / 1000,
                 "That is in thousands of seats, and the question asks for seats.",
             ),
+            Mistake(
+                lambda: _se_of_sum(1, 1, 0),
+                "That adds the intercept to the slope of `Price`. The intercept comes first among "
+                "the coefficients, so its weight, the first in w, should be zero.",
+            ),
+            Mistake(
+                lambda: _se_of_sum(1, 1, 1),
+                "That adds all three coefficients. Give the intercept a weight of zero.",
+            ),
+            Mistake(
+                lambda: _se_of_sum(0, 1, 1) ** 2,
+                "That is the variance. The standard error is its square root.",
+            ),
+            Mistake(
+                _sum_of_slopes,
+                "That is the sum itself. The question asks for its standard error.",
+            ),
+            Mistake(
+                lambda: _sum_of_slopes() / _se_of_sum(0, 1, 1),
+                "That is the sum's t statistic. Give the standard error that you divided by.",
+            ),
         ],
-        takeaway="The two estimates err in opposite directions, which steadies their sum.",
+        takeaway="When one slope comes out too high, the other tends to come out too low. So "
+        "their sum varies less than it would if they were independent.",
     ),
     Choice(
         "matrix.gap",
@@ -263,7 +345,7 @@ QUESTIONS = [
         ],
         mistakes=[
             Mistake("a", "Each slope is far from zero, but the claim is about their sum."),
-            Mistake("b", "Build the interval for the sum, and hold its ends against the slopes."),
+            Mistake("b", "Build the interval for the sum, and compare its ends with the slopes."),
             Mistake(
                 "d",
                 "Not significant is not the same as zero. The interval holds other values too.",
