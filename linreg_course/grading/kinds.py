@@ -1,6 +1,5 @@
 """The kinds of question: a number, a choice, a set of names, a function and a plot."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .numbers import agree, describe, fault_in_form
+from .numbers import agree, describe, fault_in_form, in_order, labelled, unquoted
 from .observing import Calls, Observation
 from .question import Question
+from .slips import ALIKE, slip_in, slipped_points
+from .typed import read_letter, read_names
 
 ROUNDING_ERROR = 1e-9
 
@@ -19,9 +20,12 @@ ROUNDING_ERROR = 1e-9
 class Number(Question):
     """One number or several. `right` is a function without arguments that computes them.
 
-    If it returns a Series or dict, labelled answers may come in any order. State the precision in
-    the prompt, and here as `decimals`; or as a tolerance, `within` (absolute) or `relative`, where
-    the answer is random or tiny.
+    State the precision in the prompt, and here as `decimals`; or as a tolerance, `within`
+    (absolute) or `relative`, where the answer is random or tiny.
+
+    An answer's labels outrank its order. The numbers are named by the Series or dict that `right`
+    returns, or by `labels`, such as ``["marginal|alone", "adjusted"]``. `percent` says that they
+    are percentages, so that "12%" is 12 and not 0.12.
     """
 
     decimals: int | None = None
@@ -30,22 +34,43 @@ class Number(Question):
     labels: Sequence[str] = ()
     percent: bool = False
 
-    def _agrees(self, seen: Observation, model: Observation, slack: float = 1) -> bool:
+    def model(self, answer: Any) -> Observation:
+        return labelled(super().model(answer), self.labels)
+
+    def _read(self, seen: Observation) -> Observation:
+        return unquoted(seen, self.expected, self.percent)
+
+    def _close(self, given: Any, wanted: Any, slack: float = 1) -> bool:
         rounding = 0 if self.decimals is None else 0.5 * 10.0**-self.decimals
         absolute, relative = slack * (rounding + self.within), self.relative + ROUNDING_ERROR
-        return agree(seen, model, absolute, relative)
+        return np.allclose(given, wanted, relative, absolute)
 
     def matches(self, seen: Observation, model: Observation) -> bool:
-        return self._agrees(seen, model)
+        given = in_order(self._read(seen), model)
+        return given is not None and self._close(given, model["values"])
 
     def fault(self, seen: Observation) -> str | None:
-        near = self._agrees(seen, self.expected, slack=10) and agree(seen, self.expected, 0, 0.03)
+        seen = self._read(seen)
+        if seen["kind"] == "words":
+            return (
+                "Your answer is text that we cannot be sure how to read, and the question asks "
+                f"for {describe(self.expected)}. Leave off the quotes and any units, and write "
+                "decimals with a point, not a comma."
+            )
+        if fault := fault_in_form(seen, self.expected, "Your answer is"):
+            return fault
+        given, wanted = in_order(seen, self.expected), self.expected["values"]
+        near = self._close(given, wanted, slack=10) and agree(seen, self.expected, 0, ALIKE)
         if self.decimals and near:
             return (
                 f"Close, but not right to {self.decimals} decimal{'s' * (self.decimals > 1)}. "
                 "If you rounded along the way, pass the unrounded result instead."
             )
-        return fault_in_form(seen, self.expected, "Your answer is")
+        return None
+
+    def slip(self, seen: Observation) -> str | None:
+        given = in_order(self._read(seen), self.expected)
+        return slip_in(np.array(given), np.array(self.expected["values"]), self._close)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +81,7 @@ class Choice(Question):
     def _letter(seen: Observation) -> str | None:
         if seen["kind"] != "words" or len(seen["values"]) != 1:
             return None
-        return seen["values"][0].strip(" ().").lower()
+        return read_letter(seen["values"][0])
 
     def matches(self, seen: Observation, model: Observation) -> bool:
         return self._letter(seen) == self._letter(model)
@@ -76,13 +101,23 @@ class Names(Question):
         if seen["kind"] == "numbers":
             return {f"{value:.15g}" for value in seen["values"]}
         if seen["kind"] == "words":
-            return set(re.sub(r"\s", "", ",".join(seen["values"])).lower().split(","))
+            return {name for text in seen["values"] for name in read_names(text)}
         return None
 
     def matches(self, seen: Observation, model: Observation) -> bool:
-        return self._names(seen) == self._names(model)
+        given, wanted = self._names(seen), self._names(model)
+        if given is None or wanted is None:
+            return False
+        # A space may lie within a name, or between two.
+        unspaced = {name.replace(" ", "") for name in wanted}
+        joined = {name.replace(" ", "") for name in given}
+        parted = {part for name in given for word in name.split() for part in read_names(word)}
+        return unspaced in (joined, parted)
 
     def fault(self, seen: Observation) -> str | None:
+        measured = seen["kind"] == "numbers" and not all(map(float.is_integer, seen["values"]))
+        if measured and seen["labels"]:
+            return "Your answer holds numbers with labels. Pass the labels alone, as with `.index`."
         if seen["kind"] == self.expected["kind"]:
             return None
         wanted = "names in quotes" if self.expected["kind"] == "words" else "row labels"
@@ -95,6 +130,7 @@ class Function(Question):
 
     `inputs` takes a NumPy generator and returns one tuple of arguments. The answer is called on
     five such tuples, and its results must agree with `right`'s to `within` plus `relative`.
+    `labels` names the numbers in a result, as for `Number`.
     """
 
     inputs: Callable[[np.random.Generator], tuple[Any, ...]]
@@ -108,6 +144,12 @@ class Function(Question):
 
     def realise(self, answer: Any) -> object:
         return answer
+
+    def model(self, answer: Any) -> Observation:
+        model = super().model(answer)
+        if model["kind"] != "function":
+            return model
+        return {**model, "outputs": [labelled(one, self.labels) for one in model["outputs"]]}
 
     def _agreements(self, seen: Observation, model: Observation) -> list[bool]:
         pairs = zip(seen["outputs"], model["outputs"], strict=True)
@@ -130,6 +172,19 @@ class Function(Question):
                 )
             if fault := fault_in_form(output, wanted, "Your function's result is"):
                 return fault
+        return None
+
+    def slip(self, seen: Observation) -> str | None:
+        def close(given: np.ndarray, wanted: np.ndarray) -> bool:
+            return np.allclose(given, wanted, self.relative, self.within)
+
+        replies = {
+            slip_in(np.array(in_order(output, wanted)), np.array(wanted["values"]), close)
+            for output, wanted in zip(seen["outputs"], self.expected["outputs"], strict=True)
+        }
+        return replies.pop() if len(replies) == 1 else None
+
+    def mismatch(self, seen: Observation) -> str:
         return (
             f"Your function is right on {sum(self._agreements(seen, self.expected))} of our "
             f"{len(self.calls)} test inputs. Try it on a case small enough to work by hand, and "
@@ -141,15 +196,19 @@ class Function(Question):
 class Plot(Question):
     """Points to draw, on labelled axes. `right` is a function that returns their x and their y.
 
-    They may be dots, the corners of a line or of a filled area, or the tops of bars; in any order,
-    drawn at once or in groups, and beside other things. `log_x` asks for a logarithmic x axis.
+    They may be dots, the corners of a line or of a filled area, or the ends of bars; in any order,
+    drawn at once or in groups, and beside other things. On a categorical axis they are where the
+    ticks say. `log_x` asks for a logarithmic x axis.
     """
 
     log_x: bool = False
 
     def model(self, answer: Any) -> Observation:
-        points = np.column_stack(answer()).astype(float).tolist()
-        return {"kind": "plot", "panels": [{"series": [points]}]}
+        return self._of_points(np.column_stack(answer()))
+
+    @staticmethod
+    def _of_points(points: np.ndarray) -> Observation:
+        return {"kind": "plot", "panels": [{"series": [points.astype(float).tolist()]}]}
 
     def realise(self, answer: Any) -> object:
         from matplotlib.figure import Figure
@@ -196,4 +255,14 @@ class Plot(Question):
             )
         if not any(series for panel in seen["panels"] for series in panel["series"]):
             return "Nothing is drawn on these axes yet."
+        return None
+
+    def slip(self, seen: Observation) -> str | None:
+        wanted = np.array(self.expected["panels"][0]["series"][0])
+        for points, reply in slipped_points(wanted):
+            if self.matches(seen, self._of_points(points)):
+                return reply
+        return None
+
+    def mismatch(self, seen: Observation) -> str:
         return "These are not the points that the question asks for. What goes on each axis?"

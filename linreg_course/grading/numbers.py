@@ -1,8 +1,12 @@
 """Comparing observed numbers, and saying in a beginner's words how their form is off."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from .labels import arrange, claims
 from .observing import Observation
+from .typed import read_numbers
 
 
 def describe(seen: Observation) -> str:
@@ -26,45 +30,63 @@ def _count(shape: list[int]) -> str:
     return f"{shape[0]} numbers" if shape else "a single number"
 
 
-def _term(label: str) -> str:
-    """One spelling for a coefficient's name: const is the intercept, and a:b is b:a."""
-    name = label.strip().lower()
-    return "intercept" if name == "const" else ":".join(sorted(name.split(":")))
+def labelled(model: Observation, labels: Sequence[str]) -> Observation:
+    """A model with the labels that its question declares."""
+    fits = model["kind"] == "numbers" and len(model["values"]) == len(labels) > 0
+    return {**model, "labels": list(labels)} if fits else model
 
 
-def _in_order(seen: Observation, model: Observation) -> list[float] | None:
-    """The answer's values in the model's order; None if its shape or its labels differ."""
-    if seen["kind"] != "numbers" or model["kind"] != "numbers" or seen["shape"] != model["shape"]:
+def unquoted(seen: Observation, model: Observation, percent: bool) -> Observation:
+    """Numbers in quotes as numbers. Any other answer stays as it is."""
+    if seen["kind"] != "words" or not seen["values"]:
+        return seen
+    each = len(model.get("values", [])) if len(seen["values"]) == 1 else 1
+    values: list[float] = []
+    for text in seen["values"]:
+        if (numbers := read_numbers(text, each, percent)) is None:
+            return seen
+        values += numbers
+    shape = [len(values)] if len(values) > 1 else []
+    return {"kind": "numbers", "values": values, "shape": shape, "labels": seen.get("labels")}
+
+
+def _labels_of(model: Observation) -> list[str]:
+    """A model's labels. A rising pair that has none is taken for an interval."""
+    rising_pair = model["shape"] == [2] and model["values"][0] < model["values"][1]
+    return model["labels"] or (["lower", "upper"] if rising_pair else [])
+
+
+def in_order(seen: Observation, model: Observation) -> list[float] | None:
+    """The answer's values in the model's order; None if its shape differs.
+
+    Where the model is one labelled number, that label picks it out of several.
+    """
+    if seen["kind"] != "numbers" or model["kind"] != "numbers":
         return None
-    if not (seen["shape"] and seen["labels"] and model["labels"]):
-        return seen["values"]
-    by_label = dict(zip(map(_term, seen["labels"]), seen["values"], strict=True))
-    wanted = [_term(label) for label in model["labels"]]
-    if sorted(by_label) == sorted(wanted):
-        return [by_label[label] for label in wanted]
-    unnamed = any(all(map(str.isdigit, labels)) for labels in (by_label, wanted))
-    return seen["values"] if unnamed else None
+    values, labels, wanted = seen["values"], seen["labels"] or [], _labels_of(model)
+    comparable = len(labels) == len(values) > 0 and len(wanted) == len(model["values"])
+    if seen["shape"] == model["shape"]:
+        return arrange(values, labels, wanted) if comparable else values
+    if comparable and not model["shape"] and (claimed := claims(labels, wanted)):
+        return [values[claimed[0]]]
+    return None
 
 
 def agree(seen: Observation, model: Observation, absolute: float, relative: float) -> bool:
     """Whether each number lies within the tolerance of the model's."""
-    values = _in_order(seen, model)
+    values = in_order(seen, model)
     return values is not None and np.allclose(values, model["values"], relative, absolute)
 
 
 def fault_in_form(seen: Observation, model: Observation, subject: str) -> str | None:
     """Why an answer cannot be compared with the model. `subject` is such as 'Your answer is'."""
-    if seen["kind"] != "numbers" or seen["shape"] != model["shape"]:
+    values = in_order(seen, model)
+    if values is None:
         advice = " Leave off the quotes." if seen["kind"] == "words" else ""
         return f"{subject} {describe(seen)}, but the question asks for {describe(model)}.{advice}"
-    if not np.isfinite(seen["values"]).all():
+    if not np.isfinite(values).all():
         return (
             f"{subject} NaN or infinite{' in places' if seen['shape'] else ''}. Look for missing "
             "values in the data, a division by zero, or the root or log of a negative number."
-        )
-    if _in_order(seen, model) is None:
-        return (
-            f"The labels of your numbers ({', '.join(seen['labels'][:8])}) are not those that the "
-            "question names. Use its labels, or give a plain list in its order."
         )
     return None

@@ -6,30 +6,33 @@ dict whose ``kind`` is one of:
 ``blank``     the answer is still ``...``
 ``nothing``   it is None
 ``numbers``   ``values`` (flat), ``shape`` (without axes of length one) and ``labels`` or None
-``words``     ``values``, a list of strings
+``words``     ``values``, a list of strings, and perhaps ``labels``
 ``plot``      ``panels``, each with ``series`` of ``[x, y]`` points, ``labelled`` and ``log_x``
 ``function``  ``outputs``, one observation for each call
 ``error``     ``what`` was raised
 ``other``     ``what`` it is instead
 """
 
-import sys
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set, ValuesView
 from contextlib import redirect_stdout
 from copy import deepcopy
 from io import StringIO
 from numbers import Number
 from operator import length_hint
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .panels import describe_panel, find_panels
+
 Observation = dict[str, Any]
 Calls = Sequence[tuple[Any, ...]]
 
 MAX_VALUES = 100_000
+MAX_TEXT = 200
 
 
 def observe(answer: object, calls: Calls = ()) -> Observation:
@@ -60,65 +63,55 @@ def _describe(answer: Any) -> Observation:
         return {"kind": "blank"}
     if answer is None:
         return {"kind": "nothing"}
-    if panels := _panels(answer):
-        return {"kind": "plot", "panels": [_panel(axes) for axes in panels]}
-    if isinstance(answer, Mapping):
-        answer = pd.Series(dict(answer))
-    elif isinstance(answer, set | frozenset | type({}.keys()) | type({}.values())):
-        answer = list(answer)
-    elif isinstance(answer, pd.DataFrame) and 1 in answer.shape:
-        answer = answer.iloc[0] if len(answer) == 1 else answer.iloc[:, 0]
-    elif isinstance(answer, list | tuple) and len(answer) <= MAX_VALUES:
-        answer = [np.squeeze(item)[()] for item in answer]  # as in (low, array([high]))
-    if length_hint(answer) > MAX_VALUES or np.size(answer) > MAX_VALUES:
+    if panels := find_panels(answer):
+        return {"kind": "plot", "panels": [describe_panel(axes, MAX_VALUES) for axes in panels]}
+    contents, labels = _unpack(answer)
+    if isinstance(contents, list | tuple) and len(contents) <= MAX_VALUES:
+        contents = [np.squeeze(item)[()] for item in contents]  # as in (low, array([high]))
+    if length_hint(contents) > MAX_VALUES or np.size(contents) > MAX_VALUES:
         return {"kind": "other", "what": f"collection of more than {MAX_VALUES:,} values"}
 
-    array = np.asarray(answer, dtype=object).squeeze()
+    array = np.asarray(contents, dtype=object).squeeze()
     items = [np.nan if item is pd.NA else item for item in array.ravel()]
     if any(item is ... for item in items):
         return {"kind": "blank"}
-    if all(isinstance(item, Number | np.bool_) and np.isreal(item) for item in items):  # type: ignore[arg-type]
-        labels = list(map(str, answer.index)) if isinstance(answer, pd.Series) else None
+    names = [str(label)[:MAX_TEXT] for label in labels] if 0 < len(labels) == len(items) else None
+    if all(map(_is_real, items)):
         values = [float(item) for item in items]
-        return {"kind": "numbers", "values": values, "shape": list(array.shape), "labels": labels}
-    if all(isinstance(item, str) for item in items):
-        return {"kind": "words", "values": [str(item)[:200] for item in items]}
+        return {"kind": "numbers", "values": values, "shape": list(array.shape), "labels": names}
+    if all(isinstance(item, str) or _is_real(item) for item in items):
+        words = [str(item)[:MAX_TEXT] for item in items]
+        return {"kind": "words", "values": words, "labels": names}
     return _other(answer)
 
 
-def _panels(answer: Any) -> list[Any]:
-    """The axes of a figure, of an array of axes, or of whatever a plotting call returned."""
-    if "matplotlib.artist" not in sys.modules:
-        return []
-    artist = sys.modules["matplotlib.artist"].Artist
-    many = isinstance(answer, list | tuple) or getattr(answer, "dtype", None) == np.dtype(object)
-    items = getattr(answer, "flat", answer) if many else [answer]
-    found = [item.axes for item in items if isinstance(item, artist)]
-    return [axes for item in found for axes in (item if isinstance(item, list) else [item])]
+def _is_real(item: Any) -> bool:
+    return isinstance(item, Number | np.bool_) and bool(np.isreal(item))  # type: ignore[arg-type]
 
 
-def _edges(shape: Any) -> list[Any]:
-    """The two curves of a `fill_between`. Its outline is a corner, one, a corner, and the other."""
-    if not hasattr(shape, "t_direction"):
-        return []
-    halves = (np.split(path.vertices[:-1], 2) for path in shape.get_paths())
-    return [half[1:] for pair in halves for half in pair]
+def _unpack(answer: Any) -> tuple[Any, Sequence[object]]:
+    """What an answer holds, and its labels if it has any."""
+    if isinstance(answer, pd.DataFrame) and 1 in answer.shape:
+        answer = answer.iloc[0] if len(answer) == 1 else answer.iloc[:, 0]
+    if isinstance(answer, pd.Series):
+        return answer, list(answer.index)
+    if fields := _fields(answer):
+        return list(fields.values()), list(fields)
+    if isinstance(answer, Set | ValuesView | Mapping):
+        return list(answer), []
+    return answer, []
 
 
-def _panel(axes: Any) -> dict[str, Any]:
-    series = [line.get_xydata() for line in axes.lines]
-    series += [dots.get_offsets() for dots in axes.collections]
-    series += [edge for shape in axes.collections for edge in _edges(shape)]
-    series += [
-        [(bar.get_center()[0], bar.get_height()) for bar in bars]
-        for bars in axes.containers
-        if hasattr(bars, "patches")
-    ]
-    points: list[Any] = [
-        np.ma.asarray(one, dtype=float).filled(np.nan).reshape(-1, 2) for one in series
-    ]
-    return {
-        "series": [one[np.isfinite(one).all(axis=1)][:MAX_VALUES].tolist() for one in points],
-        "log_x": axes.get_xscale() == "log",
-        "labelled": bool(axes.get_xlabel().strip() and axes.get_ylabel().strip()),
-    }
+def _fields(answer: Any) -> Mapping[Any, Any]:
+    """The named parts of a dict, a test's result, a named tuple, an interval or a namespace."""
+    if isinstance(answer, Mapping):
+        return answer
+    if hasattr(answer, "statistic") and hasattr(answer, "pvalue"):
+        return {"statistic": answer.statistic, "pvalue": answer.pvalue}
+    if isinstance(answer, tuple) and hasattr(answer, "_asdict"):
+        return answer._asdict()
+    if isinstance(answer, pd.Interval):
+        return {"lower": answer.left, "upper": answer.right}
+    if isinstance(answer, SimpleNamespace):
+        return vars(answer)
+    return {}

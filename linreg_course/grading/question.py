@@ -11,6 +11,8 @@ from .observing import Calls, Observation, observe
 
 Outcome = Literal["right", "blank", "mistake", "wrong"]
 
+_WITHOUT_HINTS = "Read the question again, and check each step against it: data, model and units."
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -47,7 +49,7 @@ class Question(ABC):
     also_right
         Other answers that earn the points, each written like `right`.
     hints
-        From a nudge to nearly the method.
+        From a nudge to nearly the method. An answer that is wrong in no known way gets the first.
     mistakes
         The known wrong answers.
     takeaway
@@ -91,6 +93,14 @@ class Question(ABC):
     def fault(self, seen: Observation) -> str | None:
         """What is wrong with an answer's form, if anything."""
 
+    def slip(self, seen: Observation) -> str | None:
+        """The reply to a slip that any question can draw, if the answer looks like one."""
+        return None
+
+    def mismatch(self, seen: Observation) -> str:
+        """What can be said of a well-formed answer that is wrong in no known way."""
+        return "That is not the answer we were looking for."
+
     def unfinished(self, seen: Observation) -> str | None:
         """What an answer that matches the right one still lacks, if anything."""
         return None
@@ -121,4 +131,9 @@ class Question(ABC):
         for model, reply in self._known_mistakes:
             if self.matches(seen, model):
                 return Verdict("mistake", reply)
-        return Verdict("wrong", self.fault(seen) or "That is not the answer we were looking for.")
+        if fault := self.fault(seen):
+            return Verdict("wrong", fault)
+        if slip := self.slip(seen):
+            return Verdict("mistake", slip)
+        advice = f"Hint: {self.hints[0]}" if self.hints else _WITHOUT_HINTS
+        return Verdict("wrong", f"{self.mismatch(seen)} {advice}")

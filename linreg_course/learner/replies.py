@@ -35,7 +35,8 @@ class Reply(Verdict):
             return f"{self.points} point{'s' * (self.points != 1)}. {self.message}".strip()
         if self.outcome == "mistake":
             return self.message
-        return f'{self.message} For a hint, run `lc.hint("{self.question_id}")`.'
+        offer = "For a hint" if self.outcome == "blank" else "For more help"
+        return f'{self.message} {offer}, run `lc.hint("{self.question_id}")`.'
 
     def __repr__(self) -> str:
         return f"{_HEADINGS[self.outcome][0]} {self._text()}"

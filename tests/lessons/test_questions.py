@@ -3,8 +3,11 @@
 import json
 import re
 
+import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
+import linreg_course as lc
 from linreg_course.grading import Function, Number
 from linreg_course.grading.observing import observe
 from linreg_course.questions import questions_on, topics
@@ -39,6 +42,7 @@ def test_a_lesson_has_six_questions_of_mixed_kinds(topic):
 def test_the_right_answer_passes_and_each_mistake_gets_its_own_reply(topic):
     for question in questions_on(topic):
         assert verdict(question, question.right).correct, question.id
+        assert all(verdict(question, other).correct for other in question.also_right), question.id
         assert len({mistake.reply for mistake in question.mistakes}) == len(question.mistakes)
         for mistake in question.mistakes:
             result = verdict(question, mistake.answer)
@@ -71,3 +75,34 @@ def test_odd_answers_get_a_message_and_no_points(topic):
             result = question.judge(observe(answer, question.calls))
             assert result.message, (question.id, answer)
             assert not result.correct, (question.id, answer)
+
+
+@each_topic
+def test_labelled_numbers_are_right_in_any_order_and_wrong_under_each_others_labels(topic):
+    for question in questions_on(topic):
+        if isinstance(question, Number) and len(question.expected["labels"] or []) > 1:
+            labels = [names.split("|")[0] for names in question.expected["labels"]]
+            values = question.expected["values"]
+            backwards = dict(zip(labels[::-1], values[::-1], strict=True))
+            mislabelled = dict(zip(labels[::-1], values, strict=True))
+            assert question.judge(observe(backwards)).correct, question.id
+            assert not question.judge(observe(mislabelled)).correct, question.id
+
+
+def test_residuals_may_be_plotted_against_the_only_predictor():
+    shops = lc.load("carseats")
+    line = np.poly1d(np.polyfit(shops["Price"], shops["Sales"], 1))
+    axes = Figure().add_subplot(xlabel="price", ylabel="residual")
+    axes.scatter(shops["Price"], shops["Sales"] - line(shops["Price"]))
+    assert lc.check("residuals.mend_plot", axes).correct
+
+
+def test_polyfit_is_known_to_square_its_weights():
+    groups = lc.load("auto").groupby("cylinders")["mpg"].agg(["mean", "size"])
+
+    def check(weights):
+        slope = np.polyfit(groups.index, groups["mean"], 1, w=weights)[0]
+        return lc.check("residuals.weights", slope)
+
+    assert check(np.sqrt(groups["size"])).correct
+    assert "`np.polyfit` squares" in check(groups["size"]).message

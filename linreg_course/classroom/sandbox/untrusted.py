@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import prod
 from typing import IO, Any
 
-from ...grading.observing import MAX_VALUES
+from ...grading.observing import MAX_TEXT, MAX_VALUES
 from ..limits import MESSAGE_BYTES
 
 MAX_EVENTS = 200_000
@@ -33,20 +33,28 @@ def _list_of(kind: type, items: object, most: int = MAX_VALUES) -> bool:
     return isinstance(items, list) and len(items) <= most and all(type(i) is kind for i in items)
 
 
-def _is_value(seen: object) -> bool:
+def _are_labels(labels: object) -> bool:
+    return labels is None or _list_of(str, labels)
+
+
+def _is_value(seen: Any) -> bool:
     match seen:
         case {"kind": "blank" | "nothing"}:
             return True
         case {"kind": "error" | "other", "what": str()}:
             return True
         case {"kind": "words", "values": values}:
-            return _list_of(str, values)
+            return (
+                _list_of(str, values)
+                and all(len(text) <= MAX_TEXT for text in values)
+                and _are_labels(seen.get("labels"))
+            )
         case {"kind": "numbers", "values": values, "shape": shape, "labels": labels}:
             return (
                 _list_of(float, values)
                 and _list_of(int, shape, most=64)
                 and prod(shape) == len(values)
-                and (labels is None or _list_of(str, labels))
+                and _are_labels(labels)
             )
         case {"kind": "plot", "panels": panels}:
             return (
