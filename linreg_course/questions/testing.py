@@ -8,8 +8,8 @@ from scipy.special import ndtr, ndtri, stdtr
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Number, Plot
 
-BOLTS, MISS, SIGMA = 25, 49.64 - 50, 0.8
-Z = MISS / (SIGMA / np.sqrt(BOLTS))
+BOLTS, SHORTFALL, SIGMA = 25, 49.64 - 50, 0.8
+Z = SHORTFALL / (SIGMA / np.sqrt(BOLTS))
 
 
 def _t(x: np.ndarray, mu0: float, ddof: int = 1) -> float:
@@ -51,19 +51,19 @@ QUESTIONS = [
         ],
         mistakes=[
             Mistake(
-                lambda: MISS / SIGMA,
+                lambda: SHORTFALL / SIGMA,
                 "You divided by the spread of single bolts. A mean of 25 varies less than that.",
             ),
             Mistake(lambda: -Z, "Check the sign: z is the sample mean minus the target."),
             Mistake(
-                lambda: MISS / (SIGMA / BOLTS),
+                lambda: SHORTFALL / (SIGMA / BOLTS),
                 "A mean's spread shrinks with the square root of n, not with n.",
             ),
             Mistake(
                 lambda: 2 * ndtr(-abs(Z)), "That matches the p-value. Give the statistic itself."
             ),
         ],
-        takeaway="A miss that is small for one bolt is large for the mean of 25.",
+        takeaway="A shortfall that is ordinary for one bolt is unusual for the mean of 25.",
     ),
     Number(
         "testing.two_sided",
@@ -112,10 +112,10 @@ QUESTIONS = [
             ),
             Mistake(
                 "d",
-                "A p-value does not measure size. With enough bolts, a tiny error gets a tiny p.",
+                "A p-value does not measure size. With enough bolts, a tiny drift gets a tiny p.",
             ),
         ],
-        takeaway="It is a probability of data, given the null.",
+        takeaway="A p-value assumes the null, and says how unusual the data would then be.",
     ),
     Choice(
         "testing.normality",
@@ -133,7 +133,7 @@ QUESTIONS = [
             ),
             Mistake(
                 "c",
-                "The t curve pays for estimating sigma, not for a small n. Sigma is known here.",
+                "The t curve is for an estimated sigma, not for a small n. Sigma is known here.",
             ),
             Mistake(
                 "d",
@@ -150,7 +150,7 @@ QUESTIONS = [
         inputs=lambda rng: (rng.normal(10, 2, rng.integers(5, 15)), rng.uniform(9, 11)),
         labels=["pvalue|p"],
         hints=[
-            "Compute t as in the lesson. Which values of t speak for a mean above `mu0`?",
+            "Compute t as in the lesson. Which values of t are evidence of a mean above `mu0`?",
             "Only the right tail counts, even when t is negative, so there is no `abs` and no 2.",
             "The area to the right of t is `stats.t.sf(t, df)`.",
         ],
@@ -182,7 +182,7 @@ QUESTIONS = [
             ),
             Mistake(_t, "That is the t statistic. Turn it into a p-value."),
         ],
-        takeaway="A one-sided test never rejects on the other side, however far out the data lie.",
+        takeaway="This test never rejects for a mean below `mu0`, however far below it is.",
     ),
     Number(
         "testing.mend",
@@ -222,7 +222,8 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: (_power_curve()[0], 1 - _power_curve()[1]),
-                "This curve falls with n, so it is the rate of misses. Power is the rest.",
+                "This curve falls with n: it is the chance of a type II error. Power is 1 minus "
+                "that chance.",
             ),
             Mistake(
                 lambda: _power_curve(level=0.1),
@@ -283,11 +284,13 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "a",
-                '"Not significant" is not "no effect". A test of so few birds would usually miss '
-                "a real gap of 2 mm.",
+                '"Not significant" is not "no effect". A test of so few birds would usually '
+                "overlook a real gap of 2 mm.",
             ),
             Mistake(
-                "b", "The level was fixed at 1% beforehand, and moving it now breaks its promise."
+                "b",
+                "The level was fixed at 1% beforehand. If you raise it after seeing the data, "
+                "false alarms are no longer held to 1%.",
             ),
             Mistake(
                 "c",

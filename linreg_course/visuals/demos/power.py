@@ -18,7 +18,7 @@ class Power(Demo):
     def controls(self) -> dict[str, Control]:
         return {
             "level": steps("level α", 0.05, [0.001, 0.005, 0.01, 0.05, 0.1, 0.2]),
-            "effect": slider("true error (g)", -2, -3, 3, 0.25),
+            "effect": slider("drift (g)", -2, -3, 3, 0.25),
             "n": slider("bags weighed, n", 16, 2, 100),
         }
 
@@ -32,10 +32,10 @@ class Power(Demo):
 
         z = np.linspace(-10, 10, 801)
         null, truth = (np.exp(-((z - mean) ** 2) / 2) / np.sqrt(2 * np.pi) for mean in (0, shift))
-        self.axes.plot(z, null, color="C0", linestyle="--", label="z if the null is true")
-        self.axes.plot(z, truth, color="C1", label="z in truth")
+        self.axes.plot(z, null, color="0.6", label="z if the null is true")
+        self.axes.plot(z, truth, color="C0", label="z with this drift")
         rejected = list(abs(z) > cutoff)
-        self.axes.fill_between(z, truth, where=rejected, color="C1", alpha=0.35, label="rejected")
+        self.axes.fill_between(z, truth, where=rejected, color="C5", alpha=0.6, label="rejected")
         self.axes.vlines([-cutoff, cutoff], 0, 0.43, color="black", linewidth=1, label="cut-offs")
         meaning = "power" if effect else "false alarms"
         self.axes.set_title(f"The test rejects in {power:.1%} of samples ({meaning})")
