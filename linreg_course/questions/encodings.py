@@ -86,7 +86,7 @@ QUESTIONS = [
                 "That is the sum of the other two departures. What must all three add up to?",
             ),
         ],
-        takeaway="The level without a row is treated just like the others.",
+        takeaway="The last level's departure is minus the sum of the others.",
     ),
     Names(
         "encodings.same_span",
@@ -123,7 +123,7 @@ QUESTIONS = [
                 "That is one. Any columns that can fit three separate means have the same span.",
             ),
         ],
-        takeaway="Different columns, different coefficients, one span.",
+        takeaway="Columns with the same span give the same fit, with different coefficients.",
     ),
     Number(
         "encodings.ordinal",
@@ -155,7 +155,7 @@ QUESTIONS = [
         points=2,
         hints=[
             "Which rows should the minimum and the maximum come from?",
-            "`train.min(axis=0)` gives one minimum for each column.",
+            "Subtract `train.min(axis=0)` from `new`, and divide by the range of `train`.",
         ],
         mistakes=[
             Mistake(
@@ -165,7 +165,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda train, new: _min_max(np.vstack([train, new]), new),
-                "The new rows had a say in the range. Learn it from the training rows alone.",
+                "Your range includes the new rows. Learn it from the training rows alone.",
             ),
             Mistake(
                 lambda train, new: _min_max(train, new, axis=None),
@@ -194,7 +194,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _hits_slope(load("hitters")["Salary"].mean()),
-                "The invented salaries are still there, in a flat row that drags the slope down.",
+                "The invented salaries are still there. Being all equal, they flatten the slope.",
             ),
             Mistake(
                 lambda: _hits_slope(load("hitters")["Salary"].median()),
@@ -226,7 +226,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: -_branch_r2(TRAIN, TEST),
-                "Keep the sign that `r2_score` gives. On new rows, R² is not a square.",
+                "Keep the sign that `r2_score` gives. On new rows, R² can be negative.",
             ),
             Mistake(
                 lambda: 1,
@@ -234,7 +234,7 @@ QUESTIONS = [
                 "means, and not with their own.",
             ),
         ],
-        takeaway="Worse than guessing the mean: the model trusts a code that is pure noise.",
+        takeaway="The model relies on a code that is pure noise, so it loses to the mean.",
     ),
     Plot(
         "encodings.level_means",
@@ -248,7 +248,7 @@ QUESTIONS = [
             Mistake(
                 lambda: (np.arange(len(_value_by_access()[0])), _value_by_access()[1]),
                 "The means are right, but evenly spaced. Put each at its own value of `rad`, "
-                "which is where a slope would see it.",
+                "since those are the numbers that a line would be fitted to.",
             ),
             Mistake(lambda: _value_by_access("median"), "Those are medians. Plot the means."),
         ],
@@ -280,6 +280,6 @@ QUESTIONS = [
                 "sixteen times that from 1 to 2.",
             ),
         ],
-        takeaway="The slope was one group's difference from the rest, dressed as a trend.",
+        takeaway="The negative slope came from one level, 24, and not from a steady trend.",
     ),
 ]
