@@ -89,7 +89,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _value_at_30(0, 2),
-                "You have a real square now, but have lost the plain term. Keep the lower powers.",
+                "You have a real square now, but have lost `lstat` itself. Keep the lower powers.",
             ),
         ],
         takeaway="The straight line was out by a factor of two.",
@@ -101,13 +101,13 @@ QUESTIONS = [
         inputs=_arch,
         points=2,
         hints=[
-            "The curve turns where its derivative is zero.",
-            "Differentiate b0 + b1 x + b2 x², and solve. `np.polyfit` lists b2 first.",
+            "The curve turns where its slope is zero. What is a quadratic's slope at x?",
+            "Set b1 + 2 b2 x to zero, and solve for x. `np.polyfit(x, y, 2)` lists b2 first.",
         ],
         mistakes=[
             Mistake(
                 lambda x, y: 2 * _vertex(np.polyfit(x, y, 2)),
-                "That is twice too far. What is the derivative of x²?",
+                "That is twice too far. The slope of b2 x² is 2 b2 x, not b2 x.",
             ),
             Mistake(
                 lambda x, y: -_vertex(np.polyfit(x, y, 2)),
@@ -132,22 +132,22 @@ QUESTIONS = [
         right="b",
         hints=[
             "Where is the slope of each fitted curve zero? Did the data have any say in that?",
-            "Multiply out (100 - lstat)². Then add the plain term to both models and compare.",
+            "Multiply out (100 - lstat)². Then add the lower power to both models and compare.",
         ],
         mistakes=[
             Mistake(
                 "a",
                 "Neither column holds anything that the other lacks: each can be computed from the "
-                "other. Add the plain term to both models and compare again.",
+                "other. Add the lower power to both models and compare again.",
             ),
-            Mistake("c", "Squares of a few thousand are no strain on the arithmetic."),
+            Mistake("c", "Numbers below 10,000 are too small to cause rounding trouble."),
             Mistake(
                 "d",
                 "Both have two coefficients for some five hundred rows, which leaves no room to "
                 "overfit.",
             ),
         ],
-        takeaway="With the lower power in, the origin makes no difference.",
+        takeaway="With the lower power in, it does not matter where the predictor's zero is.",
     ),
     Plot(
         "polynomial.test_curve",
@@ -155,7 +155,8 @@ QUESTIONS = [
         right=lambda: _errors(_few(), _rest()),
         points=2,
         hints=[
-            "For each degree, fit on `few` and take the mean squared miss on `rest`.",
+            "Loop over the degrees, and collect in a list the mean of (observed − predicted)² "
+            "for the tracts in `rest`.",
             "`Polynomial.fit(x, y, degree)` returns a function that you can call on new x.",
         ],
         mistakes=[
@@ -182,7 +183,7 @@ QUESTIONS = [
                 "The errors are right, but drawn from 0. Pass the degrees as x.",
             ),
         ],
-        takeaway="The first bend earns most of what there is to gain.",
+        takeaway="The square brings most of the gain.",
     ),
     Number(
         "polynomial.elasticity",
@@ -228,7 +229,7 @@ QUESTIONS = [
         points=2,
         hints=[
             "The model predicts the mean of the log. A budget needs the mean of the salary.",
-            "Turn the prediction back, then correct it with a factor made from the residuals.",
+            'Apply `np.exp`, then multiply by the smearing factor from "Going deeper".',
         ],
         mistakes=[
             Mistake(
@@ -245,13 +246,11 @@ QUESTIONS = [
         right="c",
         points=2,
         hints=[
-            "Fit all four on `poorer`, and predict for `richer`.",
-            "Compare the misses in francs. One of the models predicts a logarithm.",
+            "`Polynomial.fit` covers three of the models, and a formula with `np.log` the fourth.",
+            "One model predicts a log. Apply `np.exp` before you compute its MSE.",
         ],
         mistakes=[
-            Mistake(
-                "a", "It does fairly well, but one of the others misses by less. Test all four."
-            ),
+            Mistake("a", "It does fairly well, but another has a smaller MSE. Test all four."),
             Mistake(
                 "b",
                 "A parabola has to turn somewhere. Plot its predictions for the richest.",
@@ -262,6 +261,6 @@ QUESTIONS = [
                 "the incomes that it has seen.",
             ),
         ],
-        takeaway="Beyond the data, a sensible shape counts for more than a close fit.",
+        takeaway="A closer fit to the training rows can predict far worse beyond them.",
     ),
 ]

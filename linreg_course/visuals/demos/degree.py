@@ -37,7 +37,7 @@ def _errors(n: int) -> np.ndarray:
 
 class Degree(Demo):
     alt = (
-        "A straight line through 40 training cars misses the bend in the data. Beside it, training "
+        "A straight line through 40 training cars cannot follow their bend. Beside it, training "
         "error falls with every degree, while test error is lowest for low degrees and jumps at 9."
     )
 
@@ -59,9 +59,9 @@ class Degree(Demo):
 
         self.cars.scatter(*test, color="0.8", s=12)
         self.cars.scatter(*train, color="C0", s=16)
-        self.cars.plot(grid, _curve(n, degree)(grid), color="black")
+        self.cars.plot(grid, _curve(n, degree)(grid), color="C1")
         self.cars.set_title(f"Degree {degree}, fitted to the {n} blue cars")
-        self.errors.axvline(degree, color="0.85", linewidth=8)
-        self.errors.plot(DEGREES, errors[:, 0], "C0o-", label="training error")
-        self.errors.plot(DEGREES, errors[:, 1], "C1s--", label="test error, on the grey cars")
+        self.errors.axvline(degree, color="0.9", linewidth=8)
+        self.errors.plot(DEGREES, errors[:, 0], "C0o-", label="training error (blue cars)")
+        self.errors.plot(DEGREES, errors[:, 1], "s-", color="grey", label="test error (grey cars)")
         self.errors.set_title("Training {:.1f}, test {:,.1f}".format(*errors[degree - 1]))
