@@ -49,7 +49,7 @@ QUESTIONS = [
         decimals=1,
         hints=[
             "Divide the residual by its own standard error.",
-            "That standard error is smaller than the RSE, by a factor that depends on 1 - h.",
+            "That standard error is the RSE times the square root of 1 - h.",
         ],
         mistakes=[
             Mistake(
@@ -57,10 +57,10 @@ QUESTIONS = [
                 "That ignores the leverage. This row pulls the line towards itself, so its "
                 "residual has a smaller standard error than the others.",
             ),
-            Mistake(lambda: 6 / (2.5 * (1 - 0.64)), "1 - h scales the variance. Take its root."),
-            Mistake(lambda: 6 / (2.5 * np.sqrt(0.64)), "The factor holds 1 - h, and not h."),
+            Mistake(lambda: 6 / (2.5 * (1 - 0.64)), "You need the square root of 1 - h."),
+            Mistake(lambda: 6 / (2.5 * np.sqrt(0.64)), "Take the root of 1 - h, not of h."),
         ],
-        takeaway="It looked harmless in RSEs, and it breaks the rule of 3.",
+        takeaway="The residual is under 3 RSEs, yet the row breaks the rule of 3.",
     ),
     Function(
         "outliers.leverages",
@@ -75,27 +75,27 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 _hat_diagonal,
-                "These add up to p, and measure distance from the origin. The model has an "
-                "intercept too.",
+                "These add up to p, not p + 1. Add a column of ones for the intercept.",
             ),
             Mistake(
                 lambda x: _hat_diagonal(x - x.mean(axis=0)),
-                "Centring is sound, but it leaves out the intercept's share, 1/n a row.",
+                "With centred columns, you must add 1/n to each leverage for the intercept.",
             ),
             Mistake(
                 lambda x: 1 / len(x) + ((x - x.mean(axis=0)) ** 2 / x.var(axis=0)).sum(1) / len(x),
                 "Adding up the one-predictor formula ignores the predictors' correlations, and so "
-                "misses a row that is unusual only in combination.",
+                "overlooks a row that is unusual only in combination.",
             ),
         ],
-        takeaway="You never needed the response.",
+        takeaway="Leverage depends on the predictors alone, so you never needed the response.",
     ),
     Names(
         "outliers.rule_of_3",
         "outlier_rows",
         right=lambda: _beyond_3("studentized"),
         hints=[
-            "`.get_influence()` on a statsmodels fit has them, and so has `lc.influence`.",
+            "`.get_influence()` on a statsmodels fit has the studentized residuals, as has "
+            " `lc.influence`.",
             "You want `resid_studentized_external`. Keep the labels where its size passes 3.",
         ],
         mistakes=[
@@ -148,7 +148,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _slope_without([_cars()["studentized"].idxmax()]),
-                "That drops the worst outlier again. Influence takes leverage as well.",
+                "That drops the worst outlier. Influence depends on leverage as well.",
             ),
             Mistake(lambda: _slope_without([]), "That is the slope with every car."),
             Mistake(
@@ -188,7 +188,7 @@ QUESTIONS = [
                 "the group. Refit without all five.",
             ),
         ],
-        takeaway="A cluster hides from its own neighbours, and from checks of one row at a time.",
+        takeaway="Rows in a cluster mask each other, so refit without the whole cluster.",
     ),
     Choice(
         "outliers.cap",
@@ -201,8 +201,8 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "a",
-                "The RSE always falls when the worst misses go. That is no evidence that they "
-                "were errors.",
+                "The RSE always falls when the worst outliers are deleted. That is no evidence "
+                "that they were entered wrongly.",
             ),
             Mistake(
                 "b",
@@ -237,10 +237,10 @@ QUESTIONS = [
             ),
             Mistake(
                 "d",
-                "A better R² is what deleting a bad miss usually brings. Leaving it unsaid hides "
-                "how much rests on one player.",
+                "Deleting an outlier usually raises R², whether or not the row is wrong. Reporting "
+                "only that fit hides how much depends on one player.",
             ),
         ],
-        takeaway="A genuine, influential row is a finding about the model. Report it.",
+        takeaway="When a genuine row is influential, report the fit with it and without it.",
     ),
 ]

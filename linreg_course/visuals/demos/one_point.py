@@ -28,17 +28,17 @@ class OnePoint(Demo):
     def setup(self, figure: Figure) -> None:
         self.axes = figure.subplots()
         self.axes.set(xlabel="predictor, x", ylabel="response, y", xlim=ENDS, ylim=(-1, 23))
-        self.axes.scatter(X, Y, color="0.55")
+        self.axes.scatter(X, Y, color="C0")
         line = np.polyval(np.polyfit(X, Y, 1), ENDS)
-        self.axes.plot(ENDS, line, "k--", linewidth=1, label="line without the point")
+        self.axes.plot(ENDS, line, ":", color="0.4", label="line without the point")
 
     def draw(self, x: float, y: float) -> None:
         fit = ols_from_arrays(np.append(X, x), np.append(Y, y))
         intercept, slope = fit.params
         point = influence(fit).iloc[-1]
 
-        self.axes.plot(ENDS, intercept + slope * ENDS, color="C0", label="line with it")
-        self.axes.plot(x, y, "D", color="C1", markersize=8, label="the point")
+        self.axes.plot(ENDS, intercept + slope * ENDS, color="C1", label="line with it")
+        self.axes.plot(x, y, "D", color="C3", markersize=8, label="the point")
         self.axes.set_title(
             f"Leverage {point['leverage']:.2f}, studentized residual {point['studentized']:z.1f}, "
             f"Cook's distance {point['cooks_distance']:.2f}\n"
