@@ -75,7 +75,7 @@ QUESTIONS = [
         right=lambda: _line(_flipper(), _mass())[1],
         decimals=2,
         hints=[
-            "Body mass is the response and flipper length the predictor.",
+            "In `smf.ols`, the variable that you want to predict goes on the left of the `~`.",
             "The formula is `body_mass_g ~ flipper_length_mm`, and the slope is in `.params`.",
         ],
         mistakes=[
@@ -85,7 +85,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _slope_through_origin(_flipper(), _mass()),
-                "Your line is pinned to the origin. `sm.OLS` adds no intercept by itself.",
+                "Your line is forced through (0, 0). `sm.OLS` adds no intercept by itself.",
             ),
             Mistake(
                 lambda: np.cov(_flipper(), _mass())[0, 1] / np.var(_flipper()),
@@ -108,14 +108,12 @@ QUESTIONS = [
         ],
         mistakes=[
             Mistake("a", "No bird was watched growing. The line compares different birds."),
-            Mistake(
-                "c", "That is a ratio, true only of a line through the origin. This one is not."
-            ),
+            Mistake("c", "That would be true only if the intercept were zero. Look at yours."),
             Mistake(
                 "d", "The line describes averages. Single birds stray from it by hundreds of grams."
             ),
         ],
-        takeaway="A slope compares rows, on average.",
+        takeaway="A slope compares different rows, and holds on average.",
     ),
     Number(
         "simple.residual",
@@ -164,7 +162,7 @@ QUESTIONS = [
                 "This is in squared units of y. One step is left.",
             ),
         ],
-        takeaway="It is the typical miss, in the response's own units.",
+        takeaway="The RSE is the size of a typical residual, in the response's own units.",
     ),
     Number(
         "simple.mend",
@@ -179,7 +177,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 _flipper_by_inverting,
-                "The intercept is back, but you solved the line for mass backwards. "
+                "The intercept is back, but you used the line that predicts mass, in reverse. "
                 "Swapping x and y gives another line.",
             ),
             Mistake(
@@ -265,10 +263,10 @@ QUESTIONS = [
             Mistake("b", "Fit the late cars alone: heavier ones still use clearly more fuel."),
             Mistake(
                 "c",
-                "Two coefficients from 307 cars leave little room to flatter. Look at the sign of "
-                "the late cars' residuals.",
+                "A line has only two coefficients, too few to follow the quirks of 307 cars. Look "
+                "at the signs of the late cars' residuals.",
             ),
         ],
-        takeaway="A line predicts well only for rows like those that it was fitted on.",
+        takeaway="A line may fail on rows unlike those that it was fitted on.",
     ),
 ]

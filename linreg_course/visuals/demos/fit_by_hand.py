@@ -10,8 +10,9 @@ from ..sliders import Control, Demo, slider
 
 class FitByHand(Demo):
     alt = (
-        "Sales against TV budget with a flat line through them and each market's miss drawn as a "
-        "thin vertical stroke. A bar beside it shows the line's RSS, far above the least possible."
+        "Sales against TV budget with a flat line through them and each market's residual drawn "
+        "as a thin vertical stroke. A bar beside it shows the line's RSS, far above the least "
+        "possible."
     )
 
     def controls(self) -> dict[str, Control]:
@@ -36,11 +37,11 @@ class FitByHand(Demo):
         rss = np.sum((self.y - fitted) ** 2)
 
         ends = np.array([0, 300])
-        misses = np.stack([np.c_[self.x, self.y], np.c_[self.x, fitted]], axis=1)
+        strokes = np.stack([np.c_[self.x, self.y], np.c_[self.x, fitted]], axis=1)
         self.scatter.plot(ends, intercept + slope * ends, color="C1", label="your line")
-        self.scatter.add_collection(LineCollection(list(misses), color="0.6", linewidth=0.6))
+        self.scatter.add_collection(LineCollection(list(strokes), color="0.6", linewidth=0.6))
         self.scatter.set_title(
             f"Your RSS is {rss:,.0f}, which is {rss / self.least:.2f} × the least"
         )
         self.meter.bar(0, rss, width=1, color="C1")
-        self.meter.axhline(self.least, color="black", linestyle="--", label="least possible RSS")
+        self.meter.axhline(self.least, color="0.3", linestyle=":", label="least possible RSS")
