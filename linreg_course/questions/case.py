@@ -93,7 +93,7 @@ QUESTIONS = [
                 "That is a percentage. Give a share between 0 and 1.",
             ),
         ],
-        takeaway="Boston had a ceiling, and these data have a floor. Note it in the margin.",
+        takeaway="Boston's values had a cap at the top. These have a floor at zero.",
     ),
     Names(
         "case.entangled",
@@ -106,7 +106,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _inflated(10)[:1],
-                "Collinearity is shared. What is this predictor entangled with?",
+                "A high VIF has a partner. Which predictor does this one nearly repeat?",
             ),
             Mistake(
                 lambda: _inflated(10)[1:],
@@ -117,7 +117,7 @@ QUESTIONS = [
                 "One of these is correlated with the others, yet its VIF is far below 10.",
             ),
         ],
-        takeaway="They say nearly the same thing, and our question is about one of them.",
+        takeaway="Each nearly repeats the other, and our question is about one of them.",
     ),
     Plot(
         "case.residuals",
@@ -134,7 +134,8 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: (_holders("train")["Balance"], _fit(PLAIN).resid),
-                "Residuals correlate with the response by construction. Use the predictor.",
+                "Your x axis holds the response, with which residuals always correlate. "
+                "Use `Limit`.",
             ),
             Mistake(
                 lambda: (_holders("train")["Limit"], -_fit(PLAIN).resid),
@@ -161,17 +162,18 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: [_fit(f).ssr / 300 for f in (PLAIN, CURVED, RICH)],
-                "These are training errors, which cannot rise when a term is added.",
+                "These are training errors, which cannot rise when a term is added. "
+                "Score each model on folds that it was not fitted to.",
             ),
             Mistake(lambda: _ladder("all"), "The test rows took part in this choice. Use `train`."),
-            Mistake(lambda: np.sqrt(_ladder()), "These are roots. The question asks for MSEs."),
+            Mistake(lambda: np.sqrt(_ladder()), "These are RMSEs. The question asks for MSEs."),
             Mistake(
                 lambda: [_unscaled_mse(f) for f in (PLAIN, CURVED, RICH)],
                 "Your method is sound, but `LinearRegression` neglects columns that are tiny "
                 "beside the square of `Limit`. Put a `StandardScaler` before it in a pipeline.",
             ),
         ],
-        takeaway="Each added term helps.",
+        takeaway="Each added term lowers the error on held-out rows.",
     ),
     Function(
         "case.rule",
@@ -180,13 +182,13 @@ QUESTIONS = [
         inputs=_scores,
         points=2,
         hints=[
-            "First find the bar to clear. It depends on the best model alone.",
-            "`np.flatnonzero` lists the positions at which a condition holds.",
+            "First find the limit. `np.argmin(mse)` is the position of the best model.",
+            "Loop over the positions in order, and return the first whose MSE is within the limit.",
         ],
         mistakes=[
             Mistake(
                 lambda mse, se: mse.argmin(),
-                "That is the lowest score, luck and all. A simpler model may be as good.",
+                "That is the model with the lowest MSE. A simpler one may be within one SE of it.",
             ),
             Mistake(
                 lambda mse, se: np.argmax(mse <= mse.min() + se),
@@ -194,10 +196,10 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda mse, se: np.flatnonzero(mse <= mse.min() + se[mse.argmin()])[-1],
-                "That is the most complex model under the bar. Take the other end.",
+                "That is the most complex model within the limit. Return the simplest.",
             ),
         ],
-        takeaway="A rule that is fixed in advance cannot be bent towards the model that you like.",
+        takeaway="Fixing the rule in advance stops you from favouring a model that you like.",
     ),
     Number(
         "case.gap",
@@ -215,14 +217,14 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _gap(_fit(CURVED), 1000**2),
-                "The square of the difference is not the difference of the squares.",
+                "The squared term changes by 6,000² − 5,000², which is not 1,000².",
             ),
             Mistake(
                 lambda: _gap(_fit(CURVED), 2 * 5000 * 1000),
-                "That follows the tangent at the lower limit. The curve steepens on the way.",
+                "That uses the slope at a limit of 5,000 all the way, but the curve steepens.",
             ),
         ],
-        takeaway="A reader can use this, and could not use the two coefficients.",
+        takeaway="A difference in dollars is easier to read than the two coefficients.",
     ),
     Number(
         "case.test",
@@ -241,7 +243,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _rmse("all", "test", floor=0),
-                "The floor is in, but the model was still fitted to the rows that test it.",
+                "No prediction is negative now, but the model was still fitted to the test rows.",
             ),
             Mistake(
                 lambda: _rmse("train", "test"),
@@ -252,7 +254,7 @@ QUESTIONS = [
                 "That is the error on the training rows.",
             ),
         ],
-        takeaway="The test rows are now spent: any further choice would need new ones.",
+        takeaway="The test rows have now been used. A changed model would need new ones.",
     ),
     Choice(
         "case.conclusion",
@@ -260,7 +262,7 @@ QUESTIONS = [
         right="a",
         hints=[
             "Check the numbers first: the sign of `Income` alone, and beside `Limit`.",
-            "Then check the verbs. Was anybody's limit or income changed?",
+            "Does the sentence claim a cause? Was anybody's limit changed in an experiment?",
         ],
         mistakes=[
             Mistake(
@@ -275,10 +277,10 @@ QUESTIONS = [
             ),
             Mistake(
                 "d",
-                "Fit `Balance ~ Rating` alone. We left it out because `Limit` says the same thing, "
-                "not because it says nothing.",
+                "Fit `Balance ~ Rating` alone. We left it out because `Limit` nearly repeats it, "
+                "not because it is unrelated to the balance.",
             ),
         ],
-        takeaway="A conclusion says who is compared with whom.",
+        takeaway="A conclusion must say which holders are being compared.",
     ),
 ]
