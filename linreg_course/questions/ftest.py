@@ -78,7 +78,7 @@ QUESTIONS = [
         right=lambda: _f_from_r2(0.3, 4, 50 - 4 - 1),
         decimals=2,
         hints=[
-            "Divide the top and bottom of F by TSS. What is RSS / TSS in terms of R²?",
+            "Suppose that TSS is 100. What must RSS be, to give this R²?",
             "p is the number of slopes in the model that was fitted.",
         ],
         mistakes=[
@@ -116,7 +116,7 @@ QUESTIONS = [
             ),
             Mistake(
                 "b",
-                "The rule of about 2 belongs to t. The cut-off of F depends on p: look it up.",
+                "The rule of about 2 belongs to t. Find the cut-off of F with `stats.f.ppf`.",
             ),
             Mistake("c", "Failing to reject a null does not prove it. The slopes may be small."),
         ],
@@ -128,17 +128,17 @@ QUESTIONS = [
         right=lambda: 1 - 0.95 ** (1 / 30),
         decimals=4,
         hints=[
-            "Write down the chance that all thirty tests stay quiet, at level α each.",
-            "Set that chance to 95%, and solve for α by taking a root.",
+            "At level α, what is the chance that all thirty tests avoid a false positive?",
+            "Set that chance to 95% and take a root. Or use the Bonferroni correction.",
         ],
         mistakes=[
             Mistake(
                 lambda: 1 - 0.95**30,
-                "That is the chance of an alarm when each test uses 5%. Now work backwards.",
+                "That is the chance of a false positive when each test uses 5%. Work backwards.",
             ),
             Mistake(
                 lambda: 0.95 ** (1 / 30),
-                "That is each test's chance of staying quiet. The level is its chance of an alarm.",
+                "That is each test's chance of avoiding a false positive. The level is the rest.",
             ),
             Mistake(
                 lambda: 100 * (1 - 0.95 ** (1 / 30)),
@@ -146,10 +146,10 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: 0.05,
-                "That holds each test to 5%, and lets the thirty together go far above it.",
+                "At that level, thirty tests will probably give at least one false positive.",
             ),
         ],
-        takeaway="The best of thirty has to clear a bar about thirty times as strict.",
+        takeaway="With thirty tests, each needs a level about a thirtieth as large.",
     ),
     Function(
         "ftest.partial",
@@ -159,7 +159,7 @@ QUESTIONS = [
         points=2,
         labels=["statistic|fvalue|f"],
         hints=[
-            "Fit both with `np.linalg.lstsq`, and find each RSS.",
+            "A matrix times its coefficients, `X @ b`, gives the fitted values. Find each RSS.",
             "The shapes of the two matrices give you n, q and p + 1.",
         ],
         mistakes=[
@@ -169,7 +169,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda small, large, y: _fall_each(small, large, y) / _variance(small, y),
-                "The bottom comes from the larger model. The smaller one's RSS may hold signal.",
+                "Estimate σ² from the larger model. The smaller may leave out real predictors.",
             ),
             Mistake(
                 lambda small, large, y: _fall_each(small, large, y) / _variance(large, y, -1),
@@ -182,7 +182,7 @@ QUESTIONS = [
                 "The top is divided by all p predictors. Only the q added ones made this fall.",
             ),
         ],
-        takeaway="With only the ones as the smaller matrix, it gives the overall F too.",
+        takeaway="F is the fall in RSS per added predictor, divided by the estimate of σ².",
     ),
     Plot(
         "ftest.dilution",
@@ -203,7 +203,7 @@ QUESTIONS = [
                 "The heights are right, but the x axis starts at 0. The first model has p = 1.",
             ),
         ],
-        takeaway="F falls even when a useful predictor joins, so it is no way to rank models.",
+        takeaway="F can fall even when a useful predictor joins, so do not rank models by it.",
     ),
     Choice(
         "ftest.nested",
@@ -256,7 +256,7 @@ QUESTIONS = [
                 "That matches the test's p-value. The question asks for its F statistic.",
             ),
         ],
-        takeaway="On shared rows, the evidence for the bill is gone.",
+        takeaway="On the same rows, the two bill measurements are not significant.",
     ),
     Choice(
         "ftest.decide",
@@ -280,9 +280,9 @@ QUESTIONS = [
             ),
             Mistake(
                 "d",
-                "The overall F says that something matters, and weight alone would see to that.",
+                "The overall F says that something matters, and that could be weight alone.",
             ),
         ],
-        takeaway="The t tests looked like batting's. Only the joint test tells the cases apart.",
+        takeaway="The t tests looked like batting's. Only the partial F tells the cases apart.",
     ),
 ]

@@ -71,14 +71,14 @@ class UselessPredictors(Demo):
         paths = _all_paths(REAL[real])[:, :, :useless]
         counts, p = COUNTS[:useless], COUNTS + REAL[real]
         for panel, path in zip(self.panels, paths, strict=True):
-            panel.plot(counts, path[:SHOWN].T, color="0.75", linewidth=0.6)
+            panel.plot(counts, path[:SHOWN].T, color="C5", linewidth=0.6)
             median = np.median(path, axis=0)
             panel.plot(counts, median, "o-", color="C0", markevery=[-1], label="median")
         cut_off = fdtri(p, ROWS - p - 1, 1 - LEVEL)
         for panel, line in zip(self.panels[1:], [np.full(MOST, LEVEL), cut_off], strict=True):
-            panel.plot(COUNTS, line, "--", color="C1", linewidth=1.5, label="5% cut-off")
+            panel.plot(COUNTS, line, "--", color="0.35", linewidth=1.5, label="5% cut-off")
 
         r2, least_p, f = paths[:, :, -1]
         self.panels[0].set_title(f"Median R²: {np.median(r2):.2f}")
-        self.panels[1].set_title(f"A false t alarm: {np.mean(least_p < LEVEL):.0%}")
+        self.panels[1].set_title(f"A false positive: {np.mean(least_p < LEVEL):.0%}")
         self.panels[2].set_title(f"F significant: {np.mean(f > cut_off[useless - 1]):.0%}")
