@@ -63,7 +63,9 @@ QUESTIONS = [
             "Take `.params['weight']` from each. Those are seconds per pound, so rescale them.",
         ],
         mistakes=[
-            Mistake(_weight_slopes, "Those are seconds per pound. The question has a larger step."),
+            Mistake(
+                _weight_slopes, "Those are seconds per pound. The question asks per 1,000 pounds."
+            ),
             Mistake(
                 lambda: 1000 * _weight_slopes()[::-1],
                 "The order is backwards. The marginal slope is the one with weight alone.",
@@ -109,15 +111,16 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: (load("auto")["weight"], _beyond_power("acceleration")),
-                "Horsepower is out of the response, but still in weight. Take it out of both.",
+                "The y axis is right, but the x axis needs weight's residuals on horsepower.",
             ),
             Mistake(
                 lambda: (_beyond_power("weight"), load("auto")["acceleration"]),
-                "Horsepower is out of weight, but still in the response. Take it out of both.",
+                "The x axis is right, but the y axis needs acceleration's residuals on horsepower.",
             ),
             Mistake(
                 lambda: (_beyond_power("weight"), _fit("acceleration ~ weight + horsepower").resid),
-                "Those residuals have had weight taken out too, so no slope is left to see.",
+                "The residuals on your y axis come from a model that includes weight, so no slope "
+                "is left to see. Regress acceleration on horsepower alone.",
             ),
             Mistake(
                 lambda: (_beyond_power("acceleration"), _beyond_power("weight")),
@@ -134,12 +137,13 @@ QUESTIONS = [
         points=2,
         hints=[
             "Start from R² = 1 - RSS / TSS.",
-            "Divide each sum of squares by the rows less the coefficients of its own model.",
+            "Divide RSS and TSS by their degrees of freedom. How many coefficients does the "
+            "model have, and how many does a flat line at the mean have?",
         ],
         mistakes=[
             Mistake(
                 lambda y, fitted, p: _r2(y, fitted, 1, 1),
-                "That is plain R², which makes no charge for predictors.",
+                "That is plain R², which does not allow for the number of predictors.",
             ),
             Mistake(
                 lambda y, fitted, p: _r2(y, fitted, len(y) - p, len(y) - 1),
@@ -201,8 +205,8 @@ QUESTIONS = [
             Mistake("c", "More rows make the chance rise smaller, but never turn it into a fall."),
             Mistake(
                 "d",
-                "A new column takes up noise that is peculiar to these rows. On new card holders "
-                "that can do harm.",
+                "A new column can lower RSS just by following chance patterns in these rows. "
+                "Those patterns will not recur in new card holders.",
             ),
         ],
         takeaway="Training R² cannot fall when a predictor is added.",
@@ -215,7 +219,8 @@ QUESTIONS = [
         points=2,
         hints=[
             "Shops that charge the same price: what must be in the model beside `CompPrice`?",
-            "Take its row of `.conf_int()`. Then convert thousands of seats per dollar.",
+            "`.conf_int().loc['CompPrice']` gives its interval, in thousands of seats per "
+            "dollar. Convert that to seats per 10 dollars.",
         ],
         mistakes=[
             Mistake(
@@ -243,7 +248,7 @@ QUESTIONS = [
                 "That matches the row of the shop's own price. Which price differs here?",
             ),
         ],
-        takeaway="Invisible alone, the slope is large among shops that charge the same price.",
+        takeaway="The marginal slope is not significant, but the adjusted slope is large.",
     ),
     Choice(
         "multiple.advice",
@@ -256,7 +261,8 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "a",
-                "A predictor need not matter alone to matter in company. Two paths can cancel.",
+                "An adjusted slope can be real when the marginal slope is near zero. What else "
+                "tends to differ between shops with dear rivals and shops with cheap ones?",
             ),
             Mistake(
                 "b",
@@ -269,6 +275,6 @@ QUESTIONS = [
                 "differences between the shops may remain.",
             ),
         ],
-        takeaway="A confounder can hide a relationship, as well as invent one.",
+        takeaway="Leaving out a related predictor can hide a relationship, as well as create one.",
     ),
 ]

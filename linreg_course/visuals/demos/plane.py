@@ -53,8 +53,8 @@ class Plane(Demo):
         self.space.plot_wireframe(tv, radio, height, color="0.3", linewidth=0.8)
 
         above = fit.resid.to_numpy() > 0
-        self.space.plot(*_markets()[above].T, "^", color="C1", label="above the plane")
-        self.space.plot(*_markets()[~above].T, "o", color="C0", markersize=4, label="below it")
+        self.space.plot(*_markets()[above].T, "^", color="C0", label="above the plane")
+        self.space.plot(*_markets()[~above].T, "o", color="C1", markersize=4, label="below it")
 
         self._look_from(turn, tilt)
         terms = "".join(f" + {slope:.3f} {name}" for name, slope in fit.params.iloc[1:].items())
