@@ -57,17 +57,17 @@ QUESTIONS = [
         right=lambda: 1 / (1 - _r2()),
         decimals=2,
         hints=[
-            "Check which variables the helper regression should hold, and then the formula.",
+            "Which variables should `displacement` be regressed on? Then check the last line.",
             "The response has no part in a VIF, and `rsquared` is already a square.",
         ],
         mistakes=[
             Mistake(
                 lambda: 1 / (1 - _r2() ** 2),
-                "The helper regression is right now, but R² is still being squared again.",
+                "The regression is right now, but R² is still being squared again.",
             ),
             Mistake(
                 lambda: vif(load("auto")[[*SIX, "mpg"]])["displacement"],
-                "The formula is right now, but `mpg` is the response, and no fellow predictor.",
+                "1 / (1 - R²) is right, but `mpg` is the response, and has no part in a VIF.",
             ),
             Mistake(
                 lambda: 1 / (1 - (1 - 1 / vif(load("auto")[[*SIX, "mpg"]])["displacement"]) ** 2),
@@ -87,10 +87,13 @@ QUESTIONS = [
             "A VIF multiplies a variance. An interval's width follows the standard error.",
         ],
         mistakes=[
-            Mistake(lambda: 1 / (1 - 0.96), "That is the factor for the variance."),
-            Mistake(lambda: np.sqrt(1 / (1 - 0.96**2)), "R² is already a square."),
+            Mistake(lambda: 1 / (1 - 0.96), "That multiplies the variance. Take its root."),
+            Mistake(
+                lambda: np.sqrt(1 / (1 - 0.96**2)),
+                "R² is already a square. Do not square it again.",
+            ),
         ],
-        takeaway="To win that back you would need 25 times the rows.",
+        takeaway="To make up for that you would need 25 times as many rows.",
     ),
     Function(
         "collinearity.vifs",
@@ -99,8 +102,8 @@ QUESTIONS = [
         inputs=_predictors,
         points=2,
         hints=[
-            "For each column j, `np.delete(X, j, axis=1)` holds the others.",
-            "Regress column j on those and a column of ones. Its VIF is TSS over RSS.",
+            "Loop over the columns, treating each in turn as the response of a regression.",
+            "Regress column j on the others and a column of ones. Its VIF is TSS over RSS.",
         ],
         mistakes=[
             Mistake(lambda x: 1 / (1 - (1 - 1 / _vifs(x)) ** 2), "You squared R² again."),
@@ -108,7 +111,7 @@ QUESTIONS = [
             Mistake(lambda x: 1 - 1 / _vifs(x), "Those are the R² values. One step is left."),
             Mistake(
                 lambda x: np.diag(np.linalg.inv(x.T @ x)) * (x**2).sum(axis=0),
-                "Your regressions have no intercept, so the columns' means count as overlap.",
+                "Your regressions need a column of ones, and TSS must be taken about the mean.",
             ),
             Mistake(
                 lambda x: np.diag(np.linalg.inv(x.T @ x)) * x.var(axis=0) * len(x),
@@ -119,7 +122,7 @@ QUESTIONS = [
                 "That uses only each column's closest partner. Use all the others at once.",
             ),
         ],
-        takeaway="They are also the diagonal of the inverse of the correlation matrix.",
+        takeaway="Each VIF takes one regression, and none of them uses the response.",
     ),
     Names(
         "collinearity.changes",
@@ -170,7 +173,7 @@ QUESTIONS = [
                 "That looks like the test's p-value. The question asks for its statistic.",
             ),
         ],
-        takeaway="Either one can be spared, but not both.",
+        takeaway="Two large p-values do not mean that both predictors can be dropped.",
     ),
     Choice(
         "collinearity.risky_row",
@@ -184,8 +187,8 @@ QUESTIONS = [
             Mistake("a", "He is near the low end of both ranges, but on the line that they share."),
             Mistake(
                 "b",
-                "His numbers are the largest, but they keep the usual ratio, so the errors in the "
-                "two slopes cancel.",
+                "His numbers are the largest, but they keep the usual ratio, so a slope that is too "
+                "high makes up for one that is too low.",
             ),
             Mistake(
                 "d",
@@ -207,8 +210,8 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "b",
-                "A high VIF is no order to drop a term. Without `CAtBat` the slope compares long "
-                "careers with short ones, which is not what she asked.",
+                "Dropping a predictor changes what the other slope means. Without `CAtBat` it "
+                "compares long careers with short ones, which is not what she asked.",
             ),
             Mistake(
                 "c",
@@ -220,6 +223,6 @@ QUESTIONS = [
                 "Collinearity causes no bias, and the standard error already includes the VIF.",
             ),
         ],
-        takeaway="The question chooses the predictors. The VIF only tells you the price.",
+        takeaway="Choose the predictors that answer the question, even if their VIFs are high.",
     ),
 ]

@@ -49,10 +49,10 @@ class EstimateCloud(Demo):
         x = np.column_stack([first, r * first + np.sqrt(1 - r**2) * other])
         slopes = 1 + np.linalg.solve(x.T @ x, x.T @ errors)
 
-        self.predictors.scatter(*x.T, color="0.45", s=12)
+        self.predictors.scatter(*x.T, color="C0", s=12)
         self.predictors.set_title(f"Correlation {r:g}, VIF {1 / (1 - r**2):.1f}")
-        self.cloud.scatter(*slopes, color="C0", s=8, alpha=0.5, label="one sample's slopes")
-        self.cloud.plot(1, 1, "X", color="C1", markersize=8, label="the true slopes")
+        self.cloud.scatter(*slopes, color="C5", s=8, label="one sample's slopes")
+        self.cloud.plot(1, 1, "X", color="black", markersize=8, label="the true slopes")
         self.cloud.set_title(
             f"SE of one slope {slopes[0].std():.2f}, of the sum {slopes.sum(axis=0).std():.2f}"
         )
