@@ -51,8 +51,8 @@ def _log_prior() -> np.ndarray:
 
 def _log_likelihood(centred: bool = True) -> np.ndarray:
     rows = _eight() - _eight().mean() if centred else _eight()
-    misses = rows["foodexp"].to_numpy() - np.outer(GRID, rows["income"])
-    return -np.sum(misses**2, axis=1) / (2 * 100**2)
+    residuals = rows["foodexp"].to_numpy() - np.outer(GRID, rows["income"])
+    return -np.sum(residuals**2, axis=1) / (2 * 100**2)
 
 
 def _limits(prior: Prior | None, interval: str) -> list[float]:
@@ -68,8 +68,8 @@ QUESTIONS = [
         inputs=_opinions,
         labels=["mean|mu", "sd|std|sigma|deviation"],
         hints=[
-            "Turn each standard deviation into a precision.",
-            "Precisions add, and they are the weights of the two means.",
+            "Turn the SD and the SE into precisions: one over the square of each.",
+            "The precisions add. Each centre is weighted by its share of their total.",
         ],
         mistakes=[
             Mistake(
@@ -93,7 +93,7 @@ QUESTIONS = [
                 "Both numbers are right. Return the mean first.",
             ),
         ],
-        takeaway="Today's posterior can serve as tomorrow's prior.",
+        takeaway="When more data arrive, this posterior can serve as their prior.",
     ),
     Number(
         "bayes.flat",
@@ -101,13 +101,13 @@ QUESTIONS = [
         right=lambda: stdtr(6, _t_above(0.5)),
         decimals=3,
         hints=[
-            "Under this prior, a least squares fit holds all that you need.",
-            "The posterior is a t curve, centred on the estimate and scaled by its SE.",
+            "Start with a least squares fit, and take the slope's estimate and SE.",
+            "Give them to `stats.t` as `loc` and `scale`, with n - p - 1 degrees of freedom.",
         ],
         mistakes=[
             Mistake(
                 lambda: ndtr(_t_above(0.5)),
-                "A normal curve needs a known sigma. Doubt about sigma thickens the tails.",
+                "That uses a normal curve. Sigma is unknown, so the posterior is a t curve.",
             ),
             Mistake(
                 lambda: stdtr(7, _t_above(0.5)),
@@ -120,7 +120,7 @@ QUESTIONS = [
                 "That is a percentage. Give it as a number from 0 to 1.",
             ),
         ],
-        takeaway="The arithmetic is a one-sided t test's. The reading needs the prior.",
+        takeaway="Under the flat prior, this is 1 minus the p-value of a one-sided t test.",
     ),
     Plot(
         "bayes.grid",
@@ -159,7 +159,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _limits(BELIEF, "credible"),
-                "That is the credible interval for the mean. One household also has its own noise.",
+                "That is the credible interval for the mean. One household also has its own error.",
             ),
             Mistake(
                 lambda: _limits(None, "prediction"),
@@ -170,7 +170,7 @@ QUESTIONS = [
                 "That leaves the intercept's prior flat. Name it in both `mean` and `sd`.",
             ),
         ],
-        takeaway="It allows for doubt about the line, doubt about sigma, and the noise itself.",
+        takeaway="It allows for doubt about the line and sigma, and for the household's own error.",
     ),
     Number(
         "bayes.ridge",
@@ -178,13 +178,15 @@ QUESTIONS = [
         right=lambda: 5**2 / 0.4**2,
         decimals=2,
         hints=[
-            "Write minus the log of the likelihood, plus minus the log of the prior.",
-            "Multiply through by whatever leaves RSS standing alone.",
+            "The mode minimises RSS / (2 σ²) plus, for each slope, its square over twice the "
+            "prior's variance.",
+            "Multiply that sum by 2 σ². What now multiplies the squared slopes?",
         ],
         mistakes=[
             Mistake(
                 lambda: 2 * 5**2 / 0.4**2,
-                "Twice too much. The normal prior's own 2 cancels the likelihood's.",
+                "That is twice too large. The prior's term is divided by twice its variance, so "
+                "multiplying by 2 σ² leaves no 2.",
             ),
             Mistake(lambda: 5**2 / 0.4, "The formula needs the prior's variance, not its SD."),
             Mistake(
@@ -210,15 +212,17 @@ QUESTIONS = [
         ],
         mistakes=[
             Mistake(
-                lambda: 2 * 5**2 / 0.1, "That goes with RSS, and `Lasso` does not use RSS as it is."
+                lambda: 2 * 5**2 / 0.1,
+                "That is the flawed alpha. It goes with RSS, but `Lasso` divides RSS by 2n.",
             ),
             Mistake(
                 lambda: 2 * 5**2 / (len(load("boston")) * 0.1),
-                "Twice too much. `Lasso` divides RSS by 2n, not by n.",
+                "That is twice too large. `Lasso` divides RSS by 2n, not by n.",
             ),
             Mistake(
                 lambda: 5**2 / (2 * len(load("boston")) * 0.1),
-                "Half of what it should be. A Laplace prior has no 2 to cancel the likelihood's.",
+                "That is half the right size. Start from the comment's penalty, with its factor "
+                "of 2, and divide that by 2n.",
             ),
         ],
         takeaway="With the prior fixed, more rows mean a smaller alpha.",
@@ -239,11 +243,12 @@ QUESTIONS = [
             ),
             Mistake(
                 "b",
-                "The mode is the mean for ridge, whose posterior is symmetric. This one leans.",
+                "The mode is the mean for ridge, whose posterior is symmetric. Under a Laplace "
+                "prior it can be lopsided.",
             ),
             Mistake("c", "That describes a median. A peak need not split the area evenly."),
         ],
-        takeaway="The lasso is only the mode.",
+        takeaway="The lasso gives the posterior's mode, which need not be its mean or median.",
     ),
     Choice(
         "bayes.decide",
@@ -257,11 +262,12 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "a",
-                "Check the director's posterior against break-even, not against zero. Fifteen "
-                "markets do not swamp a firm prior.",
+                "Compare the director's posterior with break-even, not with zero. Fifteen "
+                "markets do not outweigh so firm a prior.",
             ),
             Mistake(
-                "c", "The director's prior pulls the slope towards zero. Which way does that cut?"
+                "c",
+                "The director's prior pulls the slope towards zero, and so away from expanding.",
             ),
             Mistake(
                 "d", "Under the flat prior, how many SEs above break-even does the estimate lie?"
