@@ -120,7 +120,7 @@ QUESTIONS = [
                 "That is the training error. Each row must be predicted by a fit that left it out.",
             ),
         ],
-        takeaway="Its root is the typical miss for a new customer, in dollars.",
+        takeaway="Its square root, the RMSE, says how far off a prediction typically is.",
     ),
     Function(
         "selection.loo",
@@ -129,8 +129,8 @@ QUESTIONS = [
         inputs=_design,
         points=2,
         hints=[
-            "Either loop over the rows, leaving each out, or use the leverages of a single fit.",
-            "The leverages are the diagonal of X (X'X)⁻¹ X'. A left-out error is e / (1 - h).",
+            "For each row, fit to all the other rows, and predict the one that you left out.",
+            "With `beta` from `np.linalg.lstsq` on the other rows, square `y[i] - X[i] @ beta`.",
         ],
         mistakes=[
             Mistake(
@@ -146,7 +146,7 @@ QUESTIONS = [
                 "That is the RMSE. Leave out the square root.",
             ),
         ],
-        takeaway="Rows of high leverage are the ones whose residuals flatter the model most.",
+        takeaway="It exceeds the training MSE, since no row can pull its own prediction closer.",
     ),
     Plot(
         "selection.bic_plot",
@@ -154,12 +154,12 @@ QUESTIONS = [
         right=lambda: _by_degree("bic"),
         hints=[
             "Fit one model for each degree. A statsmodels fit has `.bic`.",
-            "`np.vander(z, degree + 1)` holds the powers of z and a column of ones, for `sm.OLS`.",
+            "Give `sm.OLS` the columns `z**0` to `z**degree`, joined by `np.column_stack`.",
         ],
         mistakes=[
             Mistake(
                 lambda: _by_degree("aic"),
-                "That is AIC, which charges 2 for a coefficient. BIC charges log n.",
+                "That is AIC, whose penalty is 2 for each coefficient. BIC's is log n.",
             ),
             Mistake(
                 lambda: _by_degree("ssr"),
@@ -170,7 +170,7 @@ QUESTIONS = [
                 "Each of those models holds a single power. Keep the lower powers too.",
             ),
         ],
-        takeaway="After the square, no further power pays its fine.",
+        takeaway="After the square, no power improves the fit enough to outweigh its penalty.",
     ),
     Names(
         "selection.greedy",
@@ -205,7 +205,7 @@ QUESTIONS = [
             Mistake(
                 "b",
                 "The overall F test allows for the predictors in the model, not for those that "
-                "were tried and thrown out. After a search it is too small as well.",
+                "were tried and thrown out. After a search its p-value is too small as well.",
             ),
             Mistake(
                 "d",
@@ -248,7 +248,7 @@ QUESTIONS = [
                 "That is the variance of the masses. Cross-validate the method itself.",
             ),
         ],
-        takeaway="The markers do worse than guessing the mean, as noise should.",
+        takeaway="Honestly scored, the markers do no better than predicting the mean.",
     ),
     Names(
         "selection.budget",
@@ -256,8 +256,8 @@ QUESTIONS = [
         right=_best_three,
         points=2,
         hints=[
-            "The best team need not be the three best individuals. Judge sets of three.",
-            "Loop over `itertools.combinations`, or read the `.path` of `lc.best_subset`.",
+            "The best set of three need not be the three that do best alone. Compare whole sets.",
+            "The `.path` of `lc.best_subset` has a row for each size, with its `formula`.",
         ],
         mistakes=[
             Mistake(
