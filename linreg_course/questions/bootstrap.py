@@ -158,6 +158,11 @@ QUESTIONS = [
                 "That tests the intercept. Take the estimate and the SE labelled `income`.",
             ),
             Mistake(
+                lambda: (round(_fit().params["income"], 3) - 0.5) / round(_fit().bse["income"], 3),
+                "The method is right, but the slope and SE were rounded first. Take them straight "
+                "from `.params` and `.bse`.",
+            ),
+            Mistake(
                 lambda: 2 * _area_below_t(),
                 "That is the p-value. The question asks for the t statistic that it comes from.",
             ),
@@ -269,8 +274,9 @@ QUESTIONS = [
         right=lambda: (load("engel")["income"], _without_each()[1]),
         points=2,
         hints=[
-            "`engel.drop(index=row)` is the data without one household.",
-            "Collect one slope for each row in a list, and scatter it against `engel['income']`.",
+            "Loop with `for row in engel.index:`. Fit a line each time, and keep its slope.",
+            "With `others = engel.drop(index=row)`, the slope is `np.polyfit(others['income'], "
+            "others['foodexp'], deg=1)[0]`. Scatter the list against `engel['income']`.",
         ],
         mistakes=[
             Mistake(
@@ -288,6 +294,14 @@ QUESTIONS = [
                 lambda: (load("engel")["income"], _without_each()[0]),
                 "Those are the intercepts. `np.polyfit` returns the slope first, and statsmodels "
                 "labels it `income`.",
+            ),
+            Mistake(
+                lambda: (load("engel")["income"], _without_each()[1] - _fit().params["income"]),
+                "Those are the changes in the slope. Plot each new slope itself.",
+            ),
+            Mistake(
+                lambda: (load("engel")["income"], _fit().params["income"] - _without_each()[1]),
+                "That is the full slope minus each new one. Plot each new slope itself.",
             ),
             Mistake(
                 lambda: (load("engel")["foodexp"], _without_each()[1]),
@@ -322,6 +336,7 @@ QUESTIONS = [
                 "d", "Resampling noise is a few percent of the SE. It cannot explain this gap."
             ),
         ],
-        takeaway="When the two disagree, plot the data and check each method's assumptions.",
+        takeaway="The rich households move the slope most, and also have the largest errors. So "
+        "the formula's SE is too small, and question 3's t should be nearer to zero.",
     ),
 ]

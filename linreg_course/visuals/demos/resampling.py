@@ -33,27 +33,30 @@ def _resampled_slopes(n: int) -> np.ndarray:
 
 class Resampling(Demo):
     alt = (
-        "A sample of 50 simulated markets, and a histogram of the slopes of 200 resamples of it. "
-        "The histogram is centred on the sample's own slope, near the true one."
+        "A sample of 20 simulated markets, and a histogram of the slopes of 500 resamples of it. "
+        "The histogram is centred on the sample's own slope, well below the true one."
     )
 
     def controls(self) -> dict[str, Control]:
         return {
-            "n": steps("markets, n", 50, SIZES),
-            "resamples": steps("resamples", 200, RESAMPLES),
+            "n": steps("markets, n", 20, SIZES),
+            "resamples": steps("resamples", 500, RESAMPLES),
         }
 
     def setup(self, figure: Figure) -> None:
         self.sample, self.histogram = figure.subplots(1, 2, width_ratios=[2, 3])
         self.sample.set(xlabel="TV budget (thousand dollars)", ylabel="sales (thousand units)")
         self.sample.set(xlim=(-5, 305), ylim=(-5, 32))
-        self.histogram.set(xlabel="slope (units per dollar)", ylabel="resamples (peak = 1)")
+        self.histogram.set(
+            xlabel="slope (units per dollar)", ylabel="count, relative to the tallest bar"
+        )
         self.histogram.set(xlim=(0, 0.09), ylim=(0, 1.05))
 
     def draw(self, n: int, resamples: int) -> None:
         x, y = _sample(n)
         slopes = _resampled_slopes(n)[:resamples]
-        counts, edges = np.histogram(slopes, bins=90, range=(0, 0.09))
+        edges = np.histogram_bin_edges(_resampled_slopes(n), bins=20)
+        counts = np.histogram(slopes, edges)[0]
 
         self.sample.scatter(x, y, color="C0", s=14)
         self.sample.set_title(f"One sample of {n} markets")
