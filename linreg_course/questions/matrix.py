@@ -20,6 +20,11 @@ def _weight_and_h(formula: str = "mpg ~ weight + year") -> tuple[np.ndarray, np.
     return load("auto")["weight"].to_numpy(), influence(_fit(formula))["leverage"].to_numpy()
 
 
+def _first_row_of_h() -> np.ndarray:
+    x = _fit().exog.to_numpy()
+    return x @ np.linalg.solve(x.T @ x, x[0])
+
+
 def _one_at_a_time() -> list[float]:
     """What dividing X'y by the diagonal of X'X gives."""
     x, y = _fit().exog.to_numpy(), load("auto")["mpg"].to_numpy()
@@ -85,6 +90,7 @@ QUESTIONS = [
         "coefficients",
         right=lambda: _fit().params.to_numpy(),
         decimals=4,
+        labels=["Intercept", "weight", "year"],
         hints=[
             "X has three columns, and the first is all ones. `np.column_stack` will build it.",
             "Give `np.linalg.solve` the two sides of the normal equations: `X.T @ X` first, then "
@@ -107,6 +113,14 @@ QUESTIONS = [
             Mistake(
                 lambda: _fit().params.to_numpy()[[0, 2, 1]],
                 "The two slopes are swapped. Put the column of weights before the years.",
+            ),
+            Mistake(
+                lambda: _fit().params.to_numpy().round(2),
+                "Right to 2 decimals, but the slope of `weight` is tiny. Give 4 decimals.",
+            ),
+            Mistake(
+                lambda: _fit().params.to_numpy().round(3),
+                "Right to 3 decimals. Give 4, or leave the coefficients unrounded.",
             ),
             Mistake(
                 _one_at_a_time,
@@ -146,8 +160,9 @@ QUESTIONS = [
         right=_weight_and_h,
         points=2,
         hints=[
-            "Use the design matrix from question 1. The hat matrix needs no responses.",
-            "H is `X @ np.linalg.inv(X.T @ X) @ X.T`, and `np.diag` picks out its diagonal.",
+            "Build H from question 1's design matrix. The leverages are on its diagonal.",
+            "H is `X @ np.linalg.inv(X.T @ X) @ X.T`, and `np.diag` picks out its diagonal. If X "
+            "is a pandas table, use `X.to_numpy()`.",
         ],
         mistakes=[
             Mistake(
@@ -157,6 +172,11 @@ QUESTIONS = [
             Mistake(
                 lambda: _weight_and_h("mpg ~ weight"),
                 "One clean parabola means that X holds only weight. Add the year.",
+            ),
+            Mistake(
+                lambda: (_weight_and_h()[0], _first_row_of_h()),
+                "That is the first row of H: the weights for one car's fitted value. The leverages "
+                "are on the diagonal.",
             ),
             Mistake(
                 lambda: (_weight_and_h()[0], np.sqrt(_weight_and_h()[1])),
@@ -307,8 +327,14 @@ QUESTIONS = [
                 "minus sign, so w needs none.",
             ),
             Mistake(
+                # Unrounded, it would also match the next mistake.
+                lambda: round(_se_of_sum(0, 1, 1) ** 2 / 1000, 1),
+                "That is the variance times 1,000. Take the square root first, and then convert.",
+            ),
+            Mistake(
                 lambda: _se_of_sum(0, 1, 1) / 1000,
-                "That is in thousands of seats, and the question asks for seats.",
+                "That is far too small. The root of the variance is in thousands of seats, and the "
+                "question asks for seats.",
             ),
             Mistake(
                 lambda: _se_of_sum(1, 1, 0),
