@@ -187,8 +187,8 @@ QUESTIONS = [
             Mistake("a", "He is near the low end of both ranges, but on the line that they share."),
             Mistake(
                 "b",
-                "His numbers are the largest, but they keep the usual ratio, so a slope that is too "
-                "high makes up for one that is too low.",
+                "His numbers are the largest, but they keep the usual ratio, so a slope that is "
+                "too high makes up for one that is too low.",
             ),
             Mistake(
                 "d",
