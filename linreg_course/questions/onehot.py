@@ -43,7 +43,7 @@ def _labels(rng: np.random.Generator) -> tuple[np.ndarray, list[str]]:
 
 
 def _indicators(labels: np.ndarray, levels: list[str]) -> np.ndarray:
-    return 1 * (labels[:, None] == np.array(levels))
+    return np.column_stack([labels == level for level in levels]).astype(int)
 
 
 def _bill_r2(intercept: bool, about_mean: bool = True) -> float:
@@ -135,7 +135,7 @@ QUESTIONS = [
                 "You dropped the last level. The reference is the first.",
             ),
         ],
-        takeaway="Remembering the levels is all that `OneHotEncoder.fit` does.",
+        takeaway="`OneHotEncoder` works in the same way: `fit` remembers the levels.",
     ),
     Number(
         "onehot.mend",
@@ -155,7 +155,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _bill_r2(intercept=False),
-                "The yardstick is right now, but the model still lacks its intercept.",
+                "That R² is measured in the usual way, but the model still lacks its intercept.",
             ),
             Mistake(
                 lambda: _fit("bill_length_mm ~ species + sex + bill_depth_mm").rsquared_adj,
@@ -188,7 +188,7 @@ QUESTIONS = [
                 "Not all is lost. Refit with one level dropped, and compare the income rows.",
             ),
         ],
-        takeaway="Differences within the factor, and the other slopes, survive the trap.",
+        takeaway="Differences within the factor, and the other slopes, are unchanged by the trap.",
     ),
     Number(
         "onehot.gvif",
@@ -196,7 +196,7 @@ QUESTIONS = [
         right=_island_gvif,
         decimals=2,
         hints=[
-            "The island takes two columns, and the question asks for one number for both.",
+            "The island's two indicators are one set of columns, and species and sex the other.",
             "Use the lesson's three determinants, or give a fit from `lc.ols` to `lc.vif`.",
         ],
         mistakes=[
@@ -206,7 +206,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: vif(_dummies(FACTORS))["island_Torgersen"],
-                "That is the VIF of Torgersen's indicator alone. Take the two as a block.",
+                "That is the VIF of Torgersen's indicator alone. Take the two together.",
             ),
             Mistake(
                 lambda: np.sqrt(_island_gvif()),
@@ -228,12 +228,12 @@ QUESTIONS = [
         labels=["pvalue|p"],
         hints=[
             "Compare the model with one that lacks all of the island's columns.",
-            "Use `compare_f_test`, `lc.f_test`, or `anova_lm` with `typ=2`.",
+            "Give two fits from `lc.ols` to `lc.f_test`, or use `anova_lm` with `typ=2`.",
         ],
         mistakes=[
             Mistake(
                 lambda: _fit(FLIPPER_BY_ISLAND).pvalues["island[T.Torgersen]"],
-                "That tests one pair of islands, Torgersen against Biscoe. Test the factor whole.",
+                "That tests one pair of islands, Torgersen against Biscoe. Test all three at once.",
             ),
             Mistake(
                 lambda: _fit(FLIPPER_BY_ISLAND).pvalues["island[T.Dream]"],
@@ -272,7 +272,7 @@ QUESTIONS = [
             Mistake(
                 "d",
                 "That merges Dream with whichever island is the reference, on the strength of the "
-                "same data. The p-value that follows would flatter.",
+                "same data. The p-value that follows would be too small.",
             ),
         ],
         takeaway="Report the test of the whole factor, and the intervals beside it.",
