@@ -62,7 +62,7 @@ QUESTIONS = [
         right=lambda: (_shops().fittedvalues, _shops().resid),
         also_right=[lambda: (load("carseats")["Price"], _shops().resid)],
         hints=[
-            "The residuals are right. What else is in the picture?",
+            "The residuals are computed correctly. Look at what is on the horizontal axis.",
             "The horizontal axis needs something that least squares makes uncorrelated with them.",
         ],
         mistakes=[
@@ -93,19 +93,19 @@ QUESTIONS = [
         right=lambda: np.sqrt(1 - 0.36),
         decimals=2,
         hints=[
-            "The response is the sum of two uncorrelated parts, the fitted value and the residual.",
-            "What share of its variance is the residuals'? A correlation is the root of a share.",
+            'It depends on R² alone. See "Why not against the response?" in the lesson.',
+            "Find the share of the variation that the model leaves, and take its square root.",
         ],
         mistakes=[
             Mistake(lambda: 0, "That is their correlation with the fitted values."),
             Mistake(lambda: 1 - 0.36, "That is the square of the correlation."),
             Mistake(
                 lambda: np.sqrt(0.36),
-                "That is how the fitted values correlate with the response. And the other part?",
+                "That is the fitted values' correlation with the response, not the residuals'.",
             ),
             Mistake(lambda: np.sqrt(1 - 0.36**2), "R² is already a square."),
         ],
-        takeaway="The weaker the model, the stronger the false trend.",
+        takeaway="The lower the R², the stronger the false trend.",
     ),
     Number(
         "residuals.skew",
@@ -113,7 +113,7 @@ QUESTIONS = [
         right=lambda: _skew("residual"),
         decimals=2,
         hints=[
-            "Which quantity does the model assume to be normal, and what stands in for it?",
+            "Which quantity does the model assume to be normal, and what do we check in its place?",
             "Fit the model first, and pass something from the fit to `stats.skew`.",
         ],
         mistakes=[
@@ -181,16 +181,16 @@ QUESTIONS = [
             ),
             Mistake(
                 "b",
-                "More rows tame errors that are not normal, but the usual formula goes on pooling "
-                "variances that differ, at any n.",
+                "More rows help when errors are not normal. But the usual formula gives every row "
+                "the same variance, however many rows there are.",
             ),
             Mistake(
                 "d",
-                "One pooled RSE makes the intervals too wide for quiet rows, but too narrow for "
+                "A single RSE makes the intervals too wide for quiet rows, but too narrow for "
                 "noisy ones.",
             ),
         ],
-        takeaway="The estimate is sound. It is the stated precision that needs mending.",
+        takeaway="The slope is right on average, and HC3 can mend its standard error.",
     ),
     Number(
         "residuals.robust_se",
@@ -208,15 +208,15 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _salary_se("HC0"),
-                "That is HC0 or HC1. HC3 first divides each residual by 1 - h.",
+                "That is HC0 or HC1, which do less to enlarge the residuals. Ask for HC3.",
             ),
             Mistake(
                 lambda: round(_salary_se("HC1"), 3),  # unrounded, it passes for HC0
-                "That is HC1. HC3 first divides each residual by 1 - h.",
+                "That is HC1, which does less to enlarge the residuals. Ask for HC3.",
             ),
             Mistake(
                 lambda: _salary_se("HC2"),
-                "That is HC2. HC3 divides each residual by 1 - h before squaring it, not after.",
+                "That is HC2, which does less to enlarge the residuals. Ask for HC3.",
             ),
             *misreadings(lambda: _salary("HC3"), "CRBI", "bse"),
         ],
@@ -279,6 +279,6 @@ QUESTIONS = [
             ),
             Mistake("d", "Count the balances of exactly 0. What is their log?"),
         ],
-        takeaway="Shape comes first, and a plot shows what a test was never asked.",
+        takeaway="Check the shape first, with a plot. Breusch-Pagan tests only the spread.",
     ),
 ]

@@ -46,12 +46,12 @@ class Defects(Demo):
     def setup(self, figure: Figure) -> None:
         self.shape, self.spread, self.quantiles = figure.subplots(1, 3)
         self.shape.set(xlabel="fitted value", ylabel="residual / RSE", xlim=(-3, 23), ylim=(-7, 7))
-        self.shape.axhline(0, color="black", linewidth=1)
+        self.shape.axhline(0, color="grey", linewidth=1)
         self.spread.set(xlabel="fitted value", ylabel="√|residual / RSE|")
         self.spread.set(xlim=(-3, 23), ylim=(0, 2.7))
         self.quantiles.set(xlabel="normal quantile", ylabel="sorted residual / RSE")
         self.quantiles.set(xlim=(-3.2, 3.2), ylim=(-7, 7))
-        self.quantiles.axline((0, 0), slope=1, color="black", linewidth=1)
+        self.quantiles.axline((0, 0), slope=1, color="grey", linewidth=1)
 
     def draw(self, defect: str, n: int, sample: int) -> None:
         fitted, scaled = _fit(defect, n, sample)
