@@ -19,9 +19,6 @@ def pytest_configure(config):
 @pytest.fixture(autouse=True)
 def _docstring_imports(request):
     if isinstance(request.node, pytest.DoctestItem):
-        import numpy as np
-        import pandas as pd
-
         import linreg_course as lc
 
-        request.getfixturevalue("doctest_namespace").update(lc=lc, np=np, pd=pd)
+        request.getfixturevalue("doctest_namespace").update(lc=lc)

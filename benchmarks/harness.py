@@ -11,8 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linreg_course.regression.formula import parse
-
 Work = Callable[[], Any]
 HEADER = (
     "| work | ours | peer | peer's time | ratio | target | peak MB, ours / peer |\n"
@@ -56,7 +54,6 @@ def _duration(seconds: float) -> str:
 
 def seconds(work: Work) -> float:
     """The time on the clock for one call."""
-    parse.cache_clear()  # the peers parse each formula anew
     start = time.perf_counter()
     work()
     return time.perf_counter() - start

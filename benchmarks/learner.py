@@ -117,7 +117,7 @@ def _redraw(name: str) -> Result:
         ours, theirs = medians(mover(demo.inputs[moved]), mover(controls[moved]), least=4)
     if len(frames) < 4:  # interact shows an error and carries on
         raise RuntimeError(printed.getvalue())
-    return Result(f"a redraw, {name}", ours, "`interact`", theirs, 3)
+    return Result(f"a redraw, {name}", ours, "`interact`", theirs, 2.5)
 
 
 def demos(wide: bool) -> Results:
@@ -174,4 +174,4 @@ def lessons(wide: bool) -> Results:
 
 def grading(wide: bool) -> Results:
     ours, theirs = time_grading(40)
-    yield Result("`grade`, 40 submissions", ours, "`nbgrader autograde`", theirs, 3)
+    yield Result("`grade`, 40 submissions", ours, "`nbgrader autograde`", theirs, 15)

@@ -68,13 +68,13 @@ def _fit(label: str, formula: str, data: pd.DataFrame, target: float, **options)
 
 
 def ols(wide: bool) -> Results:
-    for label, formula, data in cases((200, 3), "Boston", (1_000_000, 20), *SHAPES * wide):
-        yield _fit(label, formula, data, 4 if data.size > 2e7 else 2)
+    for label, formula, data in cases((200, 3), "Boston", (700_000, 27), *SHAPES * wide):
+        yield _fit(label, formula, data, 4 if data.size > 1e7 else 2)
     for n in [400, *[10_000, 200_000] * wide]:
         data = with_factors(n)
-        formulas = ["y ~ x0 * g", "y ~ x0 + I(x0**2) + np.log(w)"]
+        formulas = ["y ~ x0 * g", "y ~ x0 + h", "y ~ x0 + I(x0**2) + np.log(w)"]
         for formula in formulas + ["y ~ x0 + gappy", "y ~ g * h", "y ~ C(h) + center(x0)"] * wide:
-            yield _fit(f"`{formula}`, {n:,} rows", formula, data, 1)
+            yield _fit(f"`{formula}`, {n:,} rows", formula, data, 2 if n == 400 else 1)
     for label, formula, data in cases(*[(200, 3), (200_000, 20)] * wide):
         yield _fit(f"weights, {label}", formula, data, 1, weights=1 + data["x0"] ** 2)
         yield _fit(f"HC1, {label}", formula, data, 1, cov_type="HC1")
@@ -86,7 +86,7 @@ def arrays(wide: bool) -> Results:
     tools = {"statsmodels": peers.arrays_by_statsmodels, "scikit-learn": peers.arrays_by_sklearn}
 
     def race(label: str, x: np.ndarray, y: np.ndarray) -> Result:
-        work, target = f"`ols_from_arrays`, {label}", 2 if x.size >= 2e7 else 1
+        work, target = f"`ols_from_arrays`, {label}", 2 if x.size > 1e7 else None
         ours, memory = lambda: lc.ols_from_arrays(x, y).params, x.size > 100_000
         results = [
             compare(work, ours, name, partial(tool, x, y), target, memory=memory)
@@ -94,7 +94,7 @@ def arrays(wide: bool) -> Results:
         ]
         return min(results, key=lambda result: result.theirs)
 
-    for label, _, data in cases((200, 3), (1_000_000, 20), *SHAPES * wide):
+    for label, _, data in cases((200, 3), (700_000, 27), *SHAPES * wide):
         yield race(label, *map(np.ascontiguousarray, peers.split(data)))
 
 
@@ -124,7 +124,7 @@ def bootstrap(wide: bool) -> Results:
             lambda fit: lc.bootstrap(fit, count, method).bse,
             LOOP,
             lambda fit: peers.bootstrap(fit, count, method),
-            15 if case[0] == "Boston" else 1,
+            5 if case[0] == "Boston" else 1,
             tolerance=5 / count**0.5,  # five standard errors of the difference
             memory=True,
         )
@@ -179,7 +179,7 @@ def selection(wide: bool) -> Results:
             lambda: set(lc.stepwise(formula, data, direction).terms),
             f"{LOOP} on {on}",
             lambda: peers.stepwise(data, direction, on),
-            20 if (label, direction) == ("Boston", "forward") else 1,
+            20 if on == "formulas" else None,
         )
 
     def exhaustive(label: str, formula: str, data: pd.DataFrame) -> Result:

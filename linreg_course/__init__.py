@@ -16,16 +16,16 @@ if TYPE_CHECKING:
     from .learner.checking import score as score
     from .regression.bayesian import Prior as Prior
     from .regression.bayesian import bayes as bayes
+    from .regression.best_subset import best_subset as best_subset
     from .regression.bootstrapping import bootstrap as bootstrap
-    from .regression.fit import Fit as Fit
     from .regression.influence import influence as influence
+    from .regression.ols import Fit as Fit
     from .regression.ols import ols as ols
     from .regression.ols import ols_from_arrays as ols_from_arrays
     from .regression.ridge_lasso import tune_penalty as tune_penalty
     from .regression.significance import f_test as f_test
     from .regression.significance import t_test as t_test
     from .regression.significance import z_test as z_test
-    from .regression.stepwise import best_subset as best_subset
     from .regression.stepwise import stepwise as stepwise
     from .regression.validation import cross_validate as cross_validate
     from .regression.vif import vif as vif
@@ -41,10 +41,10 @@ _EXPORTS = {
     "regression.bayesian": ["Prior", "bayes"],
     "regression.bootstrapping": ["bootstrap"],
     "regression.vif": ["vif"],
-    "regression.fit": ["Fit"],
     "regression.influence": ["influence"],
-    "regression.ols": ["ols", "ols_from_arrays"],
-    "regression.stepwise": ["best_subset", "stepwise"],
+    "regression.ols": ["Fit", "ols", "ols_from_arrays"],
+    "regression.best_subset": ["best_subset"],
+    "regression.stepwise": ["stepwise"],
     "regression.ridge_lasso": ["tune_penalty"],
     "regression.significance": ["f_test", "t_test", "z_test"],
     "regression.validation": ["cross_validate"],

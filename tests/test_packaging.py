@@ -31,6 +31,11 @@ def test_editors_and_the_reference_know_every_public_name():
         assert f"linreg_course.{name}\n" in read("docs/reference.md")
 
 
+def test_no_two_modules_share_a_name():
+    names = [path.stem for path in (ROOT / "linreg_course").rglob("[!_]*.py")]
+    assert sorted(names) == sorted(set(names))
+
+
 def test_the_import_and_the_help_load_nothing_heavy():
     code = "import sys, linreg_course.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()

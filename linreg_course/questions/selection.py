@@ -7,8 +7,9 @@ import pandas as pd
 
 from ..data.bundled import load
 from ..grading import Choice, Function, Mistake, Names, Number, Plot
+from ..regression.best_subset import best_subset
 from ..regression.ols import ols, ols_from_arrays
-from ..regression.stepwise import best_subset, stepwise
+from ..regression.stepwise import stepwise
 from ..regression.validation import cross_validate
 
 DEBT = "Balance ~ Income + Limit"

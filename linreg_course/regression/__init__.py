@@ -1,1 +1,1 @@
-"""Linear regression: formula -> design -> solver -> Fit, and the inference built on a Fit."""
+"""The statistics, a file for each topic of the course. Begin with `ols`."""

@@ -1,4 +1,4 @@
-"""Bayesian regression under a flat or a normal-inverse-gamma prior.
+"""Bayesian regression under a flat or a normal-inverse-gamma prior (lesson 18).
 
 A normal prior on a coefficient acts as one more row of data. So the posterior is least squares on
 the real rows and these imagined ones, and each coefficient has a t distribution.
@@ -11,15 +11,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, did_you_mean
-from .arguments import check_choice, check_count, check_number, counted, listing, random_generator
-from .columns import Vector
-from .design import MAX_CELLS, Design, build_design
-from .fit import Fit
-from .ols import fit_design
-from .report import Report, Reported, number, span, to_precision
-from .sample import read_sample
-from .solver import solve
+from ..errors import (
+    InputError,
+    check_choice,
+    check_count,
+    check_number,
+    counted,
+    did_you_mean,
+    listing,
+)
+from ..formulas.design import Design, read_design
+from ..formulas.sizes import MAX_CELLS
+from ..reports import Report, Reported, number, span, to_precision
+from .bootstrapping import random_generator
+from .ols import Fit, fit_design, solve
+from .solvable import dependent_columns
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +105,7 @@ class Posterior(Reported):
         check_count("n", n, 1, MAX_CELLS // 10 // len(names))
         rng = random_generator(seed)
         sigmas = self.sigma * np.sqrt(self.df / rng.chisquare(self.df, size=(n, 1)))
-        draws = solution.params + sigmas * rng.normal(size=(n, len(names))) @ solution.to_params.T
+        draws = solution.params + sigmas * rng.normal(size=(n, len(names))) @ solution.r_inverse.T
         if sigma:
             return pd.DataFrame(np.hstack([draws, sigmas]), columns=[*names, "σ"])
         return pd.DataFrame(draws, columns=names)
@@ -138,7 +144,7 @@ def bayes(formula: str, data: pd.DataFrame, prior: Prior | None = None) -> Poste
     """
     if not isinstance(prior, Prior | None):
         raise InputError("prior must be None, or such as lc.Prior(mean=0, sd=1, sigma=5).")
-    design = build_design(read_sample(formula, data))
+    design = read_design(formula, data)
     return Posterior(fit_design(design) if prior is None else _update(design, prior), prior)
 
 
@@ -155,18 +161,16 @@ def _update(design: Design, prior: Prior) -> Fit:
     rows = np.diag(weight)
     rows[0] -= weight[0] * real.x_mean  # the solver's intercept is that of the centred data
     mean[0] -= real.y_mean
-    both = solve(np.vstack([real.r, rows]), np.r_[real.effects, weight * mean], intercept=False)
-    root_rss = np.hypot.reduce(
-        [real.residual_length, both.residual_length, prior.sigma * prior.df**0.5]
-    )
-    solution = replace(real, r=both.r, effects=both.effects, residual_length=root_rss)
-    if columns := solution.dependent_columns():
+    both = solve(np.vstack([real.r, rows]), np.r_[real.qty, weight * mean], intercept=False)
+    rss = real.rss + both.rss + prior.df * prior.sigma**2
+    solution = replace(real, r=both.r, qty=both.qty, rss=rss)
+    if columns := dependent_columns(solution):
         names = listing(design.names[j] for j in columns)
         raise InputError(f"Neither the data nor the prior settle {names}. Give each a smaller sd.")
     return _Augmented(design, solution, df=prior.df + len(design.y) - int(np.sum(weight == 0)))
 
 
-def _by_coefficient(what: str, given: Any, design: Design, default: float) -> Vector:
+def _by_coefficient(what: str, given: Any, design: Design, default: float) -> np.ndarray:
     if not isinstance(given, Mapping | pd.Series):
         given = dict.fromkeys(design.names[design.intercept :] or design.names, given)
     for name, value in given.items():

@@ -1,27 +1,22 @@
-"""The bootstrap: refit the model to many resamples, and see how much the estimates vary.
+"""The bootstrap: refit the model to many resamples, and see how the estimates vary (lesson 03).
 
-The work is done on Q in place of X. A resample then moves the effects Q'y by a small, well
-conditioned amount, and many resamples take one matrix product.
+The fitted part of y is the same in every resample. So we regress only the residuals, and add what
+that gives to the estimates. We regress them on Q, whose columns span the same space as X's.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.linalg.lapack import dposv
+from tqdm import trange
 
-from ..errors import InputError, warn
-from .arguments import check_alpha, check_choice, check_count, random_generator
-from .columns import Matrix, Vector
-from .fit import Fit, check_fit
-from .progress import progress_bar
-from .report import Report, Reported, number, span, to_precision
-from .solver import length, row_blocks
+from ..errors import InputError, check_alpha, check_choice, check_count, quote, rows_named, warn
+from ..reports import Report, Reported, number, span, to_precision
+from .ols import Fit, check_fit
 
 MAX_RESAMPLES = 1_000_000
-
-#: Given a number of resamples, how far each moves the effects. Singular resamples are left out.
-Resampler = Callable[[int], Matrix]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,8 +32,7 @@ class Bootstrap(Reported):
     @property
     def bse(self) -> pd.Series:
         """Bootstrap standard errors: the standard deviation of each coefficient's draws."""
-        deviations = (self.draws - self.draws.mean()).to_numpy()
-        return pd.Series(length(deviations) / np.sqrt(len(deviations) - 1), self.draws.columns)
+        return self.draws.std()
 
     def conf_int(self, alpha: float = 0.05) -> pd.DataFrame:
         """Percentile intervals of level 1 - `alpha`, as the columns ``lower`` and ``upper``."""
@@ -90,35 +84,62 @@ def bootstrap(
     """
     check_fit(fit, "bootstrap")
     check_count("n_resamples", n_resamples, 2, MAX_RESAMPLES)
-    check_choice("method", method, _METHODS)
-    if not fit.rse:
-        raise InputError("The fit is perfect, so every resample would give the same coefficients.")
-    solution, (n, k) = fit.solution, fit.design.x.shape
-    q, e = solution.q(), solution.weighted_residuals / fit.rse
-    resample = _METHODS[method](q, e, random_generator(seed))
-    batch = max(1, 2**17 // max(n, k * k))
-    moves, done, tried = np.empty((n_resamples, k)), 0, 0
-    with progress_bar(n_resamples, "resample", progress) as advance:
-        while done < n_resamples:
-            new = resample(size := min(batch, n_resamples - done))
-            moves[done : done + len(new)] = new
-            done, tried = done + len(new), tried + size
-            advance(len(new))
-            _check_singular(tried - done, tried, finished=done == n_resamples)
-    if tried > done:
+    check_choice("method", method, ("pairs", "residual", "wild"))
+    _check_method(fit, method)
+    rng, n = random_generator(seed), fit.nobs
+    q, e = np.ascontiguousarray(fit.q), fit.weighted_residuals
+    pool = (e - e.mean()) * np.sqrt(n / fit.df_resid)  # residuals are smaller than errors
+
+    def resample() -> np.ndarray | None:
+        if method == "residual":
+            return pool[rng.integers(n, size=n)] @ q
+        if method == "wild":
+            return np.where(rng.random(n) < 0.5, e, -e) @ q
+        rows = rng.integers(n, size=n)
+        return _regress(q.take(rows, axis=0), e.take(rows))
+
+    shifts, singular = np.empty((n_resamples, q.shape[1])), 0
+    for i in trange(n_resamples, unit="resample", disable=not progress):
+        while (shift := resample()) is None:
+            singular += 1
+            _check_singular(singular, i + 4 * np.sqrt(i + singular))  # past any bad luck
+        shifts[i] = shift
+    _check_singular(singular, n_resamples)
+    share = singular / (singular + n_resamples)
+    if singular:
         warn(
-            f"{1 - done / tried:.1%} of the resamples were singular, as when a rare level is left "
+            f"{share:.1%} of the resamples were singular, as when a rare level is left "
             "out, and were drawn again. The standard errors that concern it may be too small."
+        )
+    draws = fit.solution.params + shifts @ fit.solution.r_inverse.T
+    return Bootstrap(fit, method, pd.DataFrame(draws, columns=fit.design.names), share)
+
+
+def _regress(q: np.ndarray, e: np.ndarray) -> np.ndarray | None:
+    """Solve the normal equations, which on Q lose no digits. None if they are singular."""
+    cholesky, coefficients, failed = dposv(q.T @ q, e @ q)
+    return None if failed or cholesky.diagonal().min() < 3e-6 else coefficients
+
+
+def _check_method(fit: Fit, method: str) -> None:
+    if not fit.ssr:
+        raise InputError("The fit is perfect, so every resample would give the same coefficients.")
+    if fit.cov_type == "cluster":
+        raise InputError(
+            "The bootstrap draws single rows as if they were independent, which a clustered fit "
+            "denies. Use the fit's own standard errors, or resample whole groups in a loop."
         )
     if fit.cov_type == "HAC":
         warn("The bootstrap treats the rows as independent, which the fit's HAC errors do not.")
-    draws = solution.params + (fit.rse * moves) @ solution.to_params.T
-    return Bootstrap(fit, method, pd.DataFrame(draws, columns=fit.design.names), 1 - done / tried)
+    if method == "wild" and len(alone := fit.design.rows.index[fit.leverage == 1]):
+        raise InputError(
+            f"The model fits {rows_named(alone)} exactly (leverage 1), so there is no residual "
+            'to give a sign to. Merge rare levels, or use method="residual".'
+        )
 
 
-def _check_singular(singular: int, tried: int, finished: bool) -> None:
-    """Refuse past a half, as soon as chance can no longer explain it."""
-    if singular - tried / 2 > (0 if finished else 2 * np.sqrt(tried)):
+def _check_singular(singular: int, most: float) -> None:
+    if singular > most:
         raise InputError(
             "More than half of the resamples are singular: they leave out rows that a coefficient "
             "depends on. Merge rare levels, use fewer terms, "
@@ -126,61 +147,9 @@ def _check_singular(singular: int, tried: int, finished: bool) -> None:
         )
 
 
-def _pairs(q: Matrix, e: Vector, rng: np.random.Generator) -> Resampler:
-    """Drawing a row c times gives it weight c, so the effects move by (Q'CQ)^-1 Q'Ce."""
-    n, k = q.shape
-    grams_of, scores = _gram_matrices(q), q * e[:, None]
-
-    def resample(size: int) -> Matrix:
-        counts = np.empty((size, n))
-        for part in np.array_split(counts, min(size, 8)):  # small arrays stay in the cache
-            drawn = rng.integers(n, size=part.shape)
-            drawn += n * np.arange(len(part))[:, None]  # so that each resample has its own bins
-            part[:] = np.bincount(drawn.ravel(), minlength=part.size).reshape(part.shape)
-        grams = grams_of(counts)
-        grams += 1e-14 * np.eye(k)  # a singular resample's inverse is then huge, not undefined
-        inverses = np.linalg.inv(grams)
-        sound = np.abs(np.trace(inverses, axis1=1, axis2=2)) < 1e11
-        return np.einsum("bij,bj->bi", inverses, counts @ scores)[sound]
-
-    return resample
-
-
-def _gram_matrices(q: Matrix) -> Callable[[Matrix], Matrix]:
-    """A function from each resample's counts to its Q'CQ.
-
-    If the products of each pair of Q's columns take little memory, all resamples need only one
-    matrix product. Otherwise each resample has its own.
-    """
-    n, k = q.shape
-    i, j = np.triu_indices(k)
-    if n * len(i) > 2**20:
-        return lambda counts: np.array([_gram(q, c) for c in counts])
-    products = q[:, i]
-    products *= q[:, j]
-    pair = np.empty((k, k), int)
-    pair[i, j] = pair[j, i] = np.arange(len(i))
-    return lambda counts: (counts @ products).take(pair, axis=1)
-
-
-def _gram(q: Matrix, counts: Vector) -> Matrix:
-    drawn, gram = np.flatnonzero(counts > 0), np.zeros((q.shape[1], q.shape[1]))
-    for block in row_blocks(len(drawn), q.shape[1]):
-        weighted = q.take(drawn[block], axis=0)
-        weighted *= np.sqrt(counts[drawn[block], None])
-        gram += weighted.T @ weighted
-    return gram
-
-
-def _residual(q: Matrix, e: Vector, rng: np.random.Generator) -> Resampler:
-    """Errors are drawn from the residuals, centred and scaled to have the variance RSE²."""
-    pool = (e - e.mean()) * np.sqrt(len(e) / (e @ e))
-    return lambda size: pool[rng.integers(len(e), size=(size, len(e)))] @ q
-
-
-def _wild(q: Matrix, e: Vector, rng: np.random.Generator) -> Resampler:
-    """Each residual stays in its row, with a random sign. The variance tends to HC0's."""
-    return lambda size: ((2.0 * rng.integers(2, size=(size, len(e)), dtype=bool) - 1) * e) @ q
-
-
-_METHODS = {"pairs": _pairs, "residual": _residual, "wild": _wild}
+def random_generator(seed: Any) -> np.random.Generator:
+    """A generator of its own, so that global state is left alone."""
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise InputError(f"seed must be a whole number of at least 0, not {quote(seed)}.") from None

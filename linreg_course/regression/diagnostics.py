@@ -1,28 +1,26 @@
-"""What the residuals say about each assumption.
+"""What the residuals say about each assumption (lessons 10 to 13).
 
 A defect is named only if it is both clear (p below `LEVEL`) and large enough to matter. The first
 keeps small samples quiet, and the second large ones.
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, fdtrc, ndtr, stdtr
 
-from ..errors import InputError
-from .arguments import quote
-from .columns import Matrix, Vector
-from .fit import Fit, check_fit
-from .formula import term_name
+from ..errors import InputError, quote
+from ..reports import p_equals
 from .influence import measure_influence
-from .report import p_equals
-from .vif import inflation
+from .ols import Fit, check_fit
+from .vif import vif
 
 LEVEL = 0.01
 LEAST_DF = 8
+HIGHEST_POWER = 6
 
 
 class Finding(NamedTuple):
@@ -54,7 +52,7 @@ def assumptions(fit: Fit) -> pd.DataFrame:
     check_fit(fit, "diagnose")
     if not fit.rse:
         raise InputError("The fit is perfect, so there are no residuals to diagnose.")
-    e, q = fit.solution.weighted_residuals / fit.rse, fit.solution.q()
+    e = fit.weighted_residuals / fit.rse
     on_residuals = {
         "linearity": _curvature,
         "equal variance": _variance,
@@ -63,51 +61,50 @@ def assumptions(fit: Fit) -> pd.DataFrame:
     }
     too_few = _untested(f"fewer than {LEAST_DF} residual degrees of freedom")
     findings = {
-        name: test(fit, e, q) if fit.df_resid >= LEAST_DF else too_few
+        name: test(fit, e) if fit.df_resid >= LEAST_DF else too_few
         for name, test in on_residuals.items()
     }
     findings |= {"influence": _influence(fit), "collinearity": _collinearity(fit)}
     return pd.DataFrame(findings.values(), pd.Index(findings, name="assumption"))
 
 
-def _standardised(values: Vector) -> Vector:
+def _standardised(values: np.ndarray) -> np.ndarray:
     centred = values - values.mean()
     reach = np.abs(centred).max()
     return centred / reach if reach > 1e-13 * np.abs(values).max() else np.zeros(len(values))
 
 
-def _bends(fit: Fit) -> Iterator[tuple[str, Vector]]:
-    """Squares and cubes of each one-column term, and of the fitted values."""
-    design = fit.design
-    single = {
-        repr(term_name(term)): design.x[:, columns[0]]
-        for term, columns in design.terms.items()
-        if term and len(columns) == 1
-    }
-    if len(single) != 1 or fit.df_model != 1:
-        single["the fitted values"] = fit.solution.predict(design.x)
-    for name, values in single.items():
+def _new_direction(fit: Fit, column: np.ndarray) -> np.ndarray | None:
+    """The part of a column that the model cannot make, at length 1, if there is one."""
+    column = fit.weighted(column)
+    rest = column - fit.q @ (column @ fit.q)
+    return rest / np.sqrt(rest @ rest) if rest @ rest > 1e-10 * (column @ column) else None
+
+
+def _bends(fit: Fit) -> Iterator[tuple[str, np.ndarray]]:
+    """The two lowest powers that the model lacks, of each quantity and of the fitted values.
+
+    They depend on what the model can make, and not on how its formula is written.
+    """
+    variables = {}
+    for name in fit.design.quantities:
+        x = fit.design.rows[name].to_numpy(float)
+        logged = x.min() > 0 and _new_direction(fit, _standardised(np.log(x))) is None
+        variables[f"the log of {name!r}" if logged else repr(name)] = np.log(x) if logged else x
+    if len(variables) != 1 or fit.df_model != 1:
+        variables["the fitted values"] = fit.solution.predict(fit.design.x)
+    for name, values in variables.items():
         x = _standardised(values)
-        square = x * x
-        yield name, square
-        yield name, square * x
+        powers = accumulate(repeat(x, HIGHEST_POWER - 1), np.multiply, initial=x)
+        directions = (_new_direction(fit, power) for power in islice(powers, 1, None))
+        yield from islice(((name, z) for z in directions if z is not None), 2)
 
 
-def _new_directions(fit: Fit, q: Matrix) -> Iterator[tuple[str, Vector]]:
-    """The part of each bend that the model's columns cannot make, at length 1, if there is one."""
-    remaining, weights = _bends(fit), fit.solution.root_weights
-    while batch := list(islice(remaining, max(q.shape[1] // 4, 2))):  # one product serves many
-        bends = np.array([bend if weights is None else bend * weights for _, bend in batch])
-        for (name, _), bend, z in zip(batch, bends, bends - (bends @ q) @ q.T, strict=True):
-            if (size := z @ z) > 1e-10 * (bend @ bend):
-                yield name, z / np.sqrt(size)
-
-
-def _curvature(fit: Fit, e: Vector, q: Matrix) -> Finding:
+def _curvature(fit: Fit, e: np.ndarray) -> Finding:
     """The t test of each bend as one more column, with the larger of its classical and HC3 SEs."""
     tests: list[tuple[float, float, str]] = []
-    df, room = fit.df_resid - 1, 1 - fit.solution.leverage
-    for name, z in _new_directions(fit, q):
+    df, room = fit.df_resid - 1, 1 - fit.leverage
+    for name, z in _bends(fit):
         effect = float(z @ e)
         rest = e - z * effect
         scores = z * rest / np.maximum(room - z * z, 1e-8)
@@ -126,7 +123,7 @@ def _curvature(fit: Fit, e: Vector, q: Matrix) -> Finding:
     )
 
 
-def _spread_test(size: Vector, x: Matrix) -> tuple[float, float]:
+def _spread_test(size: np.ndarray, x: np.ndarray) -> tuple[float, float]:
     """Regress the residuals' sizes on x's rows: F's p-value, and top third over bottom."""
     for row in x:
         row[:] = _standardised(row)
@@ -145,12 +142,12 @@ def _spread_test(size: Vector, x: Matrix) -> tuple[float, float]:
     return float(fdtrc(rank, df, f)), size[upper].mean() / max(size[lower].mean(), 1e-6)
 
 
-def _variance(fit: Fit, e: Vector, q: Matrix) -> Finding:
+def _variance(fit: Fit, e: np.ndarray) -> Finding:
     """Breusch and Pagan's idea, on absolute residuals, which one wild row sways less."""
     if not fit.df_model:
         return _untested("the model has no predictor for the spread to depend on")
-    free = fit.solution.leverage < 1
-    size = np.abs(e[free]) / np.sqrt(1 - fit.solution.leverage[free])
+    free = fit.leverage < 1
+    size = np.abs(e[free]) / np.sqrt(1 - fit.leverage[free])
     fitted = _standardised(fit.solution.predict(fit.design.x)[free])
     p, ratio = min(
         _spread_test(size, np.array([fitted, fitted**2])),
@@ -161,16 +158,16 @@ def _variance(fit: Fit, e: Vector, q: Matrix) -> Finding:
     return _tested(
         p,
         ratio > 1.25,
-        f"the noisiest rows miss by {ratio:.1f} times as much as the quietest",
+        f"the noisiest rows' residuals are {ratio:.1f} times the quietest rows'",
         "unequal variance",
-        'Use cov_type="HC3", weights, or a log response.' if fit.robust_root is None else robust,
+        'Use cov_type="HC3", weights, or a log response.' if not fit.sandwich else robust,
     )
 
 
-def _correlation(fit: Fit, e: Vector, q: Matrix) -> Finding:
+def _correlation(fit: Fit, e: np.ndarray) -> Finding:
     """The correlation of neighbouring residuals, against the little that fitting itself leaves."""
     products = e[1:] * e[:-1]
-    r, expected = products.sum() / (e @ e), -np.einsum("ij,ij", q[1:], q[:-1]) / fit.df_resid
+    r, expected = products.sum() / (e @ e), -np.sum(fit.q[1:] * fit.q[:-1]) / fit.df_resid
     error = max(1 / np.sqrt(fit.nobs), np.sqrt(products @ products) / (e @ e))
     p = 2 * ndtr(-abs(r - expected) / error)
     advice = 'If rows are in time order, use cov_type="HAC". If not, what are they sorted by?'
@@ -183,9 +180,9 @@ def _correlation(fit: Fit, e: Vector, q: Matrix) -> Finding:
     )
 
 
-def _shape(fit: Fit, e: Vector, q: Matrix) -> Finding:
+def _shape(fit: Fit, e: np.ndarray) -> Finding:
     """Shapiro and Wilk's test, or Jarque and Bera's past the 5,000 rows that it is made for."""
-    e = e[fit.solution.leverage < 1]
+    e = e[fit.leverage < 1]
     if e.std() < 1e-9:
         return _untested("all residuals are equal")
     z = (e - e.mean()) / e.std()
@@ -226,12 +223,12 @@ def _collinearity(fit: Fit) -> Finding:
     widths = [len(columns) for term, columns in fit.design.terms.items() if term]
     if len(widths) < 2:
         return _untested("the model has fewer than two terms")
-    if not fit.design.intercept and fit.solution.constant is not None:
+    if not fit.design.intercept and fit.has_constant:
         return _untested("VIFs need an explicit intercept")
-    vif = inflation(fit.design, fit.solution) ** (1 / np.array(widths))
+    vifs = vif(fit) ** (1 / np.array(widths))
     return _finding(
-        vif.max() > 10,
-        f"the largest VIF per column is {vif.max():,.1f}, for {vif.round(6).idxmax()!r}",
+        vifs.max() > 10,
+        f"the largest VIF per column is {vifs.max():,.1f}, for {vifs.round(6).idxmax()!r}",
         "collinearity",
         "Read single slopes with care; prediction is fine. Centre before squaring or multiplying.",
     )

@@ -1,12 +1,10 @@
-"""How much each row pulls on the fit. No row is refitted: leaving one out has a closed form."""
+"""How much each row pulls on the fit (lesson 12). Leaving one out has a closed form."""
 
 import numpy as np
 import pandas as pd
 
-from ..errors import warn
-from .arguments import rows_named
-from .columns import labels
-from .fit import Fit, check_fit
+from ..errors import rows_named, warn
+from .ols import Fit, check_fit
 
 
 def influence(fit: Fit) -> pd.DataFrame:
@@ -27,7 +25,7 @@ def influence(fit: Fit) -> pd.DataFrame:
     {137: 9.3}
     """
     check_fit(fit, "influence")
-    if len(alone := fit.design.index[fit.solution.leverage == 1]):
+    if len(alone := fit.design.rows.index[fit.leverage == 1]):
         warn(
             f"Found leverage 1 in {rows_named(alone)}. The model fits such a row exactly whatever "
             "its response, so its other measures are undefined."
@@ -37,14 +35,16 @@ def influence(fit: Fit) -> pd.DataFrame:
 
 def measure_influence(fit: Fit) -> pd.DataFrame:
     """The table of `influence`, without its warning."""
-    h, df = fit.solution.leverage, fit.df_resid
-    slack = np.where(h < 1, 1 - h, np.nan)
+    e, h = fit.weighted_residuals, np.where(fit.leverage < 1, fit.leverage, np.nan)
+    rss_without = fit.ssr - e**2 / (1 - h)
+    rss_without[rss_without < 1e-13 * fit.ssr] = 0  # the other rows fit perfectly
     with np.errstate(divide="ignore", invalid="ignore"):
-        standardized = fit.solution.weighted_residuals / (fit.rse * np.sqrt(slack))
-        rest = df - standardized**2  # RSS without the row, over RSE²
-        studentized = standardized * np.sqrt((df - 1) / np.where(rest < 1e-13 * df, 0, rest))
-        cooks_distance = standardized**2 / len(fit.design.names) * h / slack
-        dffits = studentized * np.sqrt(h / slack)
-    table = np.array([h, studentized, cooks_distance, dffits]).T
-    columns = labels(["leverage", "studentized", "cooks_distance", "dffits"])
-    return pd.DataFrame(table, fit.design.index.copy(), columns, copy=False)
+        standardized = e / (fit.rse * np.sqrt(1 - h))
+        studentized = e / np.sqrt(rss_without / (fit.df_resid - 1) * (1 - h))
+    measures = {
+        "leverage": fit.leverage,
+        "studentized": studentized,
+        "cooks_distance": standardized**2 / len(fit.design.names) * h / (1 - h),
+        "dffits": studentized * np.sqrt(h / (1 - h)),
+    }
+    return pd.DataFrame(measures, fit.design.rows.index)

@@ -1,4 +1,4 @@
-"""Ridge and the lasso, with the size of the penalty chosen by cross-validation.
+"""Ridge and the lasso, with the size of the penalty chosen by cross-validation (lesson 17).
 
 With Z the scaled and centred predictors, ridge minimises RSS + alpha * sum(b²) and the lasso
 RSS / (2n) + alpha * sum(|b|), as in scikit-learn. Neither penalises the intercept.
@@ -11,15 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, warn
-from .arguments import check_choice, check_number, counted
-from .columns import Matrix, Vector
-from .design import Design, build_design, require_intercept
-from .folds import learnt_from, split_rows
-from .new_rows import read_new_rows
-from .report import Report, Reported, number
-from .sample import read_sample
-from .solver import SINGULAR, length, row_blocks, solve
+from ..errors import InputError, check_choice, check_number, counted, warn
+from ..formulas.design import Design, read_design
+from ..formulas.new_rows import read_new_rows
+from ..reports import Report, Reported, number
+from .folds import split_rows
+from .ols import solve
+from .solvable import SINGULAR
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +41,7 @@ class Tuning(Reported):
         frame, rows, x = read_new_rows(self.design, new)
         fit = np.full(len(frame), np.nan)
         fit[rows] = x @ self.params.to_numpy()
-        return pd.Series(fit, frame.index.copy())
+        return pd.Series(fit, frame.index)
 
     def _report(self) -> Report:
         slopes = self.params.iloc[1:]
@@ -56,28 +54,28 @@ class Tuning(Reported):
         return Report(self.penalty.capitalize(), self.design.formula.text, notes=notes)
 
 
-class _Scaled:
+class _Training:
     """Training rows after scaling and centring. `z` and `y` may be R and Q'y, which act alike."""
 
-    def __init__(self, x: Matrix, y: Vector, scaler: str) -> None:
+    def __init__(self, x: np.ndarray, y: np.ndarray, scaler: str) -> None:
         self.n, self.x_mean, self.y_mean = len(y), x.mean(axis=0)[1:], y.mean()
         if self.n > x.shape[1]:
             solution = solve(x, y)
-            z, self.y = solution.r[1:, 1:], solution.effects[1:]
+            z, self.y = solution.r[1:, 1:], solution.qty[1:]
         else:
             z, self.y = x[:, 1:] - self.x_mean, y - self.y_mean
         span = np.ptp(x, axis=0)[1:]
-        scale = span if scaler == "minmax" else length(z) / np.sqrt(self.n)
+        scale = span if scaler == "minmax" else np.linalg.norm(z, axis=0) / np.sqrt(self.n)
         varies = span > 1e-14 * np.abs(self.x_mean)
         self.scale = np.where(varies, scale, np.inf)  # a constant gets the slope 0
         self.z, self.y = z / self.scale, self.y * (np.ptp(y) > 0)
 
-    def path(self, penalty: str, alphas: Vector) -> Matrix:
+    def path(self, penalty: str, alphas: np.ndarray) -> np.ndarray:
         """The intercept and slopes in the data's units, a row for each alpha."""
         slopes = (_ridge if penalty == "ridge" else _lasso)(self, alphas) / self.scale
         return np.column_stack([self.y_mean - slopes @ self.x_mean, slopes]) + 0.0
 
-    def grid(self, penalty: str) -> Vector:
+    def grid(self, penalty: str) -> np.ndarray:
         """Alphas from one that hardly shrinks to one that leaves next to nothing."""
         if penalty == "lasso":
             top = np.abs(self.y @ self.z).max() / self.n or 1  # here the last slope reaches 0
@@ -86,14 +84,14 @@ class _Scaled:
         return np.geomspace(d2[d2 > 1e-8 * d2[0]][-1] / 1000, d2[0] * 100, 100)
 
 
-def _ridge(rows: _Scaled, alphas: Vector) -> Matrix:
+def _ridge(rows: _Training, alphas: np.ndarray) -> np.ndarray:
     """With Z = UDV', (Z'Z + alpha I)^-1 Z'y = V D / (D² + alpha) U'y: one SVD serves all alphas."""
     u, d, vt = np.linalg.svd(rows.z, full_matrices=False)
     d[d < SINGULAR * d[0]] = 0
     return (d / (d**2 + alphas[:, None]) * (rows.y @ u)) @ vt
 
 
-def _lasso(rows: _Scaled, alphas: Vector) -> Matrix:
+def _lasso(rows: _Training, alphas: np.ndarray) -> np.ndarray:
     """The path is straight between the alphas where a slope enters or leaves. LARS finds those."""
     from sklearn.linear_model import lars_path_gram, lasso_path
 
@@ -153,20 +151,18 @@ def tune_penalty(
     """
     check_choice("penalty", penalty, ("ridge", "lasso"))
     check_choice("scaler", scaler, ("standard", "minmax"))
-    sample = read_sample(formula, data)
-    require_intercept(design := build_design(sample), "tune_penalty")
+    design = read_design(formula, data)
+    design.require_slopes("tune_penalty")
     splits = split_rows(design, folds, seed, progress)
-    everything = _Scaled(design.x, design.y, scaler)
+    everything = _Training(design.x, design.y, scaler)
     if not everything.z.any() or np.ptp(design.y) == 0:
         raise InputError("The response, or else every predictor, is the same in all rows used.")
     alphas = everything.grid(penalty) if alphas is None else _read_alphas(alphas)
     fold_mse = []
     for train, test in splits:
-        x, y = learnt_from(train, sample, design)
-        path = _Scaled(x.T.take(train, axis=1).T, y[train], scaler).path(penalty, alphas)
-        blocks = (test[rows] for rows in row_blocks(len(test), len(alphas)))
-        rss = sum(((y[rows] - path @ x[rows].T) ** 2).sum(axis=1) for rows in blocks)
-        fold_mse.append(rss / len(test))
+        x, y = design.learnt_from(train)
+        path = _Training(x[train], y[train], scaler).path(penalty, alphas)
+        fold_mse.append(np.mean((y[test] - path @ x[test].T) ** 2, axis=1))
     index = pd.Index(alphas, name="alpha")
     scores = pd.Series(np.mean(fold_mse, axis=0), index, name="mse")
     best = float(alphas[scores == scores.min()].max())
@@ -175,14 +171,14 @@ def tune_penalty(
     return Tuning(best, scores, table, penalty, scaler, design)
 
 
-def _read_alphas(alphas: Any) -> Vector:
+def _read_alphas(alphas: Any) -> np.ndarray:
     values = np.array(alphas, dtype=object).ravel()
     for value in values if len(values) else [alphas]:
         check_number("Each of alphas", value, positive=True)
     return pd.unique(values.astype(float))
 
 
-def _warn_at_the_edge(best: float, alphas: Vector) -> None:
+def _warn_at_the_edge(best: float, alphas: np.ndarray) -> None:
     start = f"The best alpha, {number(best, 3)}, is at the edge of the grid."
     if best == alphas.min() < alphas.max():
         warn(f"{start} Smaller alphas, or no penalty, may do better.")

@@ -1,4 +1,4 @@
-"""Tests of a mean, and of one model against a larger one."""
+"""Tests of a mean (lesson 01), and of one model against a larger one (lesson 06)."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.special import fdtrc, ndtr, stdtr
 
-from ..errors import InputError, warn
-from .arguments import check_choice, check_number, counted
-from .columns import Matrix, Vector, as_series, check_finite, read_numbers
-from .covariance import wald
-from .design import Design
-from .fit import Fit, check_fit
-from .report import Report, Reported, p_equals, statistic
+from ..errors import InputError, check_choice, check_number, counted, warn
+from ..formulas.rows import as_series, read_numbers
+from ..reports import Report, Reported, p_equals, statistic
+from .ols import Fit, check_fit
+from .solvable import rounding_in_q
 
 _RELATIONS = {"two-sided": "differs from", "less": "is less than", "greater": "is greater than"}
 
@@ -78,15 +76,12 @@ def t_test(x: Any, mu0: float, alternative: str = "two-sided") -> Significance:
     return _test_of_mean(d.mean() / (d.std(ddof=1) / np.sqrt(len(d))), len(d) - 1, mu0, alternative)
 
 
-def _differences(x: Any, mu0: float, alternative: str, least: int) -> Vector:
+def _differences(x: Any, mu0: float, alternative: str, least: int) -> np.ndarray:
     check_number("mu0", mu0)
     check_choice("alternative", alternative, _RELATIONS)
     series = as_series("x", x)
     values = read_numbers("x", series)
-    if not np.isfinite(values).all():
-        present = ~np.isnan(values)
-        values = values[present]
-        check_finite("x", values, series.index[present], "Correct the value, or drop it.")
+    values = values[~np.isnan(values)]
     if len(values) < least:
         raise InputError(f"The test needs at least {counted(least, 'value')}; x has {len(values)}.")
     if len(values) < len(series):
@@ -120,83 +115,66 @@ def f_test(smaller: Fit, larger: Fit) -> Significance:
     """
     check_fit(smaller, "f_test")
     check_fit(larger, "f_test")
-    kept = _coordinates(smaller, larger, _matching_rows(smaller, larger))
-    solution = larger.solution
-    effects = solution.effects.copy()
-    if smaller.solution.constant is None:  # then the mean that centring removed is under test too
-        effects[0] += solution.r[0, 0] * solution.y_mean
-    if smaller.solution.is_exact:
+    rows = _matching_rows(smaller, larger)
+    _check_nested(smaller, larger, rows)
+    if not smaller.ssr:
         raise InputError("The smaller model already fits perfectly, so there is nothing to test.")
-    f = wald(effects / larger.rse, larger.robust_root, kept) if larger.rse else np.inf
+    added = smaller.df_resid - larger.df_resid
+    residuals = larger.weighted(smaller.resid.to_numpy()[rows])
+    if not larger.ssr:
+        f = np.inf
+    elif larger.sandwich:
+        f = larger.sandwich.wald_f(larger.q, smaller.q[rows], residuals)
+    else:
+        fall_in_rss = np.sum((residuals - larger.weighted_residuals) ** 2)
+        f = float(fall_in_rss / added / larger.rse**2)
     if np.isnan(f):
         raise InputError(
             f"The {larger.cov_type} covariance of the added terms is singular, so they cannot be "
             "tested together. Merge levels that have few rows, or test fewer terms."
         )
-    df = (smaller.df_resid - larger.df_resid, larger.df_resid)
-    name = "F" if larger.robust_root is None else f"Robust ({larger.cov_type}) F"
+    df = (added, larger.df_inference)
+    name = f"Robust ({larger.cov_type}) F" if larger.sandwich else "F"
     return Significance(f, float(fdtrc(*df, f)), df, name, "the larger model explains more")
 
 
-def _matching_rows(smaller: Fit, larger: Fit) -> Any:
+def _matching_rows(smaller: Fit, larger: Fit) -> np.ndarray:
     """For each row of the larger fit, its position in the smaller."""
-    a, b = smaller.design, larger.design
+    ours, theirs = smaller.design.rows.index, larger.design.rows.index
     rows = np.arange(larger.nobs)
-    if a.weights is None and b.weights is None and np.array_equal(a.y, b.y):
-        return rows
-    if not a.index.equals(b.index) and a.index.is_unique and not np.array_equal(a.y, b.y):
-        comparable = a.index.nlevels == b.index.nlevels
-        rows = a.index.get_indexer(b.index) if comparable else np.full(larger.nobs, -1)
+    in_step = ours.equals(theirs) or np.array_equal(smaller.design.y, larger.design.y)
+    if not in_step and ours.is_unique and ours.nlevels == theirs.nlevels:
+        rows = ours.get_indexer(theirs)
     if smaller.nobs != larger.nobs or (rows < 0).any():
         raise InputError(
             f"The models were fitted to different rows ({smaller.nobs:,} and {larger.nobs:,} of "
             "them). Drop the rows that either model cannot use, with dropna(subset=[...]), "
             "and fit both again."
         )
-    if not np.allclose(a.y[rows], b.y, rtol=1e-13, atol=0):
+    if not np.allclose(smaller.design.y[rows], larger.design.y, rtol=1e-13, atol=0):
         raise InputError(
             "The models must have the same response, on the same scale and the same rows."
         )
-    first, second = (
-        np.ones(len(rows)) if d.weights is None else d.weights / d.weights.max() for d in (a, b)
-    )
-    if not np.allclose(first[rows], second, rtol=1e-10, atol=0):
+    first, second = (fit.weighted(np.ones(fit.nobs)) for fit in (smaller, larger))
+    if not np.allclose(first[rows] / first.max(), second / second.max(), rtol=1e-10, atol=0):
         raise InputError("The models must have the same weights.")
     return rows
 
 
-def _shared_columns(a: Design, b: Design) -> list[int]:
-    """Where b has each of a's columns, just as they are; [] unless it has them all."""
-    if a.intercept != b.intercept or not set(a.names) <= set(b.names):
-        return []
-    columns = [b.names.index(name) for name in a.names]
-    same = a.index.equals(b.index) and all(
-        np.array_equal(a.x[:, i], b.x[:, j]) for i, j in enumerate(columns)
-    )
-    return columns if same else []
-
-
-def _coordinates(smaller: Fit, larger: Fit, rows: Any) -> Matrix:
-    """Columns that span the smaller model, in terms of the larger's Q, if they lie in its span."""
+def _check_nested(smaller: Fit, larger: Fit, rows: np.ndarray) -> None:
+    """Each column of the smaller model must be a combination of the larger's."""
     if smaller.df_resid <= larger.df_resid:
         raise InputError(
             f"The models are not nested in this order: the first has {len(smaller.params)} "
             f"coefficients and the second {len(larger.params)}. "
             "Give the smaller first, as in f_test(smaller, larger)."
         )
-    if columns := _shared_columns(smaller.design, larger.design):
-        return larger.solution.r[:, columns]
-    inner = smaller.solution.q()
-    kept = sum(q.T @ inner[rows[block]] for block, q in larger.solution.q_blocks())
-    outside = sum(
-        ((inner[rows[block]] - q @ kept) ** 2).sum(axis=0)
-        for block, q in larger.solution.q_blocks()
-    )
-    rounding = 1e-14 * max(fit.solution.condition for fit in (smaller, larger))
-    if len(strays := np.flatnonzero(np.sqrt(outside) > 1e-9 + rounding)):
-        stray = smaller.design.names[strays[0]]
+    inner = smaller.q[rows]
+    outside = np.linalg.norm(inner - larger.q @ (larger.q.T @ inner), axis=0)
+    rounding = 1e-9 + rounding_in_q(smaller.solution) + rounding_in_q(larger.solution)
+    if len(strays := np.flatnonzero(outside > rounding)):
         raise InputError(
-            f"The models are not nested: the larger cannot reproduce {stray!r}. "
+            f"The models are not nested: the larger cannot reproduce "
+            f"{smaller.design.names[strays[0]]!r}. "
             "Add it to the larger model, or compare the two by AIC or cross-validation."
         )
-    return np.asarray(kept)

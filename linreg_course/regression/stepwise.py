@@ -1,49 +1,15 @@
-"""Choosing terms: a step at a time, or from all subsets."""
+"""Choosing terms a step at a time (lesson 16)."""
 
-from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtrc
+from tqdm import tqdm
 
-from .arguments import check_alpha, check_choice, counted
-from .design import build_design, require_intercept
-from .fit import Fit
-from .formula import term_name
-from .progress import progress_bar
-from .report import Report, Reported, number, p_value, statistic
-from .sample import read_sample
-from .search import Model, Search
-from .subsets import best_of_each_size, check_work
-
-_CRITERIA = {"bic": "BIC", "aic": "AIC", "pvalue": "p-value"}
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Selection(Reported):
-    """The chosen model's `fit`, and the `path` of models that the search went through."""
-
-    fit: Fit
-    path: pd.DataFrame
-    method: str
-    criterion: str
-
-    @property
-    def terms(self) -> list[str]:
-        """The chosen terms, without the intercept."""
-        return [term_name(term) for term in self.fit.design.terms if term]
-
-    def _report(self) -> Report:
-        by_p = self.criterion == "pvalue"
-        values = (
-            self.path["p_value"].map(p_value) if by_p else self.path[self.criterion].map(statistic)
-        )
-        table = [[str(self.path.index.name), "change", "RSS", _CRITERIA[self.criterion]]]
-        for (i, row), value in zip(self.path.iterrows(), values, strict=True):
-            table.append([str(i), row["change"], number(row["rss"]), value.replace("n/a", "")])
-        note = f"{counted(len(self.terms), 'term')} chosen, on {counted(self.fit.nobs, 'row')}."
-        note += " The fit's p-values take no account of the search."
-        title = f"{self.method} selection by {_CRITERIA[self.criterion]}"
-        return Report(title, self.fit.formula, table, [note])
+from ..errors import InputError, check_alpha, check_choice
+from ..formulas.design import read_design
+from .subsets import CRITERIA, Candidates, Model, Selection
 
 
 def stepwise(
@@ -52,7 +18,7 @@ def stepwise(
     direction: str = "forward",
     criterion: str = "bic",
     *,
-    alpha: float = 0.05,
+    alpha: float | None = None,
     progress: bool = False,
 ) -> Selection:
     """Add or remove one term at a time, until no step improves the model.
@@ -64,7 +30,8 @@ def stepwise(
     direction
         ``"forward"`` and ``"mixed"`` start from the intercept, and ``"backward"`` from all terms.
     criterion, alpha
-        ``"bic"``, ``"aic"``, or ``"pvalue"``: a term belongs if its F test gives p below `alpha`.
+        ``"bic"``, ``"aic"``, or ``"pvalue"``: a term belongs if its F test gives p below `alpha`,
+        which is 0.05 unless it is given.
     progress
         Whether to show a count of the steps.
 
@@ -74,71 +41,51 @@ def stepwise(
     ['Income', 'Limit', 'Student']
     """
     check_choice("direction", direction, ("forward", "backward", "mixed"))
-    check_choice("criterion", criterion, _CRITERIA)
-    check_alpha(alpha)
-    sample = read_sample(formula, data)
-    require_intercept(design := build_design(sample), "stepwise")
-    search = Search(sample, design)
-    start = Model(range(len(search.terms)) if direction == "backward" else ())
-    models, p_values = [start], [np.nan]
-    with progress_bar(len(search.terms), "step", progress) as advance:
-        while step := _best_step(search, models, direction, criterion, alpha):
-            models.append(step[0])
-            p_values.append(step[1])
-            advance(1)
-    fit, path = search.conclude(models, models[-1])
-    path.insert(5, "p_value", p_values)
-    return Selection(fit, path.rename_axis("step"), direction.capitalize(), criterion)
+    check_choice("criterion", criterion, CRITERIA)
+    if alpha is not None and criterion != "pvalue":
+        raise InputError('alpha has a meaning only with criterion="pvalue".')
+    check_alpha(alpha := 0.05 if alpha is None else alpha)
+    design = read_design(formula, data)
+    design.require_slopes("stepwise")
+    candidates = Candidates(design)
+
+    models = [Model(range(len(candidates.terms)) if direction == "backward" else ())]
+    with tqdm(unit="step", disable=not progress) as bar:
+        while (step := _best_step(candidates, models, direction, criterion, alpha)) is not None:
+            models.append(step)
+            bar.update()
+    path = candidates.path(models).rename_axis("step")
+    path.insert(5, "p_value", [np.nan, *(_p_value(candidates, *pair) for pair in pairwise(models))])
+    return Selection(candidates.fit(models[-1]), path, direction.capitalize(), criterion)
 
 
 def _best_step(
-    search: Search, models: list[Model], direction: str, criterion: str, alpha: float
-) -> tuple[Model, float] | None:
-    """The next model, and the p-value of the term that moves; None if no move is a gain."""
-    model = models[-1]
-    shares = search.neighbours(model, direction)
-    terms, after = list(shares), np.array(list(shares.values()))
-    now, width = search.share(model), search.width(model)
-    leaves = np.array([j in model for j in terms], dtype=bool)
-    sizes = np.array([len(search.columns[j]) for j in terms], dtype=int)
-    widths = np.where(leaves, width - sizes, width + sizes)
-    smaller, larger = np.maximum(now, after), np.minimum(now, after)
-    p = search.p_value(smaller, larger, sizes, np.maximum(width, widths))
+    candidates: Candidates, models: list[Model], direction: str, criterion: str, alpha: float
+) -> Model | None:
+    """The best model that differs from the last by one term; None if no step is a gain."""
+    now, terms = models[-1], range(len(candidates.terms))
+    larger = [now | {j} for j in terms if j not in now and direction != "backward"]
+    smaller = [now - {j} for j in terms if j in now and direction != "forward"]
+    options = [m for m in smaller + larger if candidates.keeps_main_effects(m) and m not in models]
+
     if criterion == "pvalue":  # the weakest term leaves before the strongest enters
-        rank, gains = np.where(leaves, -p, p), np.where(leaves, p > alpha, p < alpha)
-    else:
-        rank = search.information(criterion, after, widths)
-        gains = rank < search.information(criterion, now, width)
-    for i in np.lexsort(np.array([terms, after, rank])):
-        if gains[i] and model ^ {terms[i]} not in models:
-            return model ^ {terms[i]}, float(p[i])
-    return None
+        p = {model: _p_value(candidates, now, model) for model in options}
+        if leaving := [model for model in options if model < now and p[model] > alpha]:
+            return max(leaving, key=lambda model: p[model])
+        entering = [model for model in options if model > now and p[model] < alpha]
+        return min(entering, key=lambda model: (p[model], candidates.rss(model)), default=None)
+
+    def score(model: Model) -> float:
+        return candidates.information(criterion, candidates.rss(model), candidates.width(model))
+
+    best = min([now, *options], key=score)
+    return None if best == now else best
 
 
-def best_subset(
-    formula: str, data: pd.DataFrame, criterion: str = "bic", *, progress: bool = False
-) -> Selection:
-    """Try every subset of up to 25 terms. The path holds the best model of each size.
-
-    Parameters
-    ----------
-    formula, data
-        All the candidate terms. A factor moves whole, and an interaction keeps its main effects.
-    criterion
-        ``"bic"`` or ``"aic"``.
-    progress
-        Whether to show a progress bar.
-
-    Examples
-    --------
-    >>> lc.best_subset("Balance ~ Income + Limit + Education + Student", lc.load("credit")).terms
-    ['Income', 'Limit', 'Student']
-    """
-    check_choice("criterion", criterion, ("bic", "aic"))
-    sample = read_sample(formula, data)
-    require_intercept(design := build_design(sample), "best_subset")
-    check_work(design)
-    search = Search(sample, design)
-    models, scores = best_of_each_size(search, criterion, progress)
-    fit, path = search.conclude(models, models[scores.argmin()])
-    return Selection(fit, path.rename_axis("size"), "Best subset", criterion)
+def _p_value(candidates: Candidates, one: Model, other: Model) -> float:
+    """The partial F test between two models, one of which has a term more."""
+    smaller, larger = one & other, one | other
+    added = candidates.width(larger) - candidates.width(smaller)
+    df, rss = candidates.n - candidates.width(larger), candidates.rss(larger)
+    f = (max(candidates.rss(smaller) - rss, 0) / added) / (rss / df)
+    return float(fdtrc(added, df, f))

@@ -1,4 +1,4 @@
-"""Cross-validation: judge a model by its errors on rows that it was not fitted to."""
+"""Cross-validation: judge a model by its errors on rows that it was not fitted to (lesson 16)."""
 
 import re
 from dataclasses import dataclass, replace
@@ -7,17 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from .arguments import counted, quote
-from .columns import Matrix, Vector
-from .design import Design, build_design
-from .folds import Rows, learnt_from, split_rows
-from .identification import solve_design
-from .report import Report, Reported, number
-from .sample import Sample, read_sample
+from ..errors import InputError, counted, quote
+from ..formulas.design import Design, read_design
+from ..formulas.factors import factor_values
+from ..formulas.functions import Categories
+from ..reports import Report, Reported, number
+from .folds import split_rows
+from .ols import Fit, solve_design
 
-#: A fold that keeps less than this share of what is known of some coefficient is fitted afresh.
-_SLIVER = 1e-5
+#: Above this leverage, 1 - h has too few digits left to divide by.
+MAX_LEVERAGE = 1 - 1e-5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,67 +66,50 @@ def cross_validate(
     >>> round(lc.cross_validate("mpg ~ horsepower", lc.load("auto"), folds="loo").mse, 2)
     24.23
     """
-    sample = read_sample(formula, data)
-    design = build_design(sample)
-    splits = split_rows(design, folds, seed, progress)
-    solution = solve_design(design)
-    mse: Any
-    if not _same_model_in_every_fold(design):
-        mse = [np.mean(_refit_errors(sample, design, *split) ** 2) for split in splits]
-    elif folds == "loo" and solution.leverage.max() < 1 - _SLIVER:
-        mse = (solution.residuals / (1 - solution.leverage)) ** 2
+    design = read_design(formula, data)
+    fit = Fit(design, solve_design(design))
+    if isinstance(folds, str) and folds == "loo" and _same_model_in_every_fold(design):
+        # Without its own row, a prediction is off by the residual over 1 - leverage.
+        mse = (fit.weighted_residuals / (1 - fit.leverage.clip(max=MAX_LEVERAGE))) ** 2
+        for row in np.flatnonzero(fit.leverage > MAX_LEVERAGE):
+            mse[row] = _test_mse(design, np.delete(np.arange(fit.nobs), row), np.array([row]))
     else:
-        q, mse = solution.q(), []
-        for train, test in splits:
-            errors = _updated_errors(q, solution.residuals, train, test)
-            errors = _refit_errors(sample, design, train, test) if errors is None else errors
-            mse.append(np.mean(errors**2))
-    fold_mse = pd.Series(mse, name="mse").rename_axis("fold")
-    return CrossValidation(design.formula.text, len(sample), fold_mse)
+        splits = split_rows(design, folds, seed, progress)
+        mse = np.array([_test_mse(design, train, test) for train, test in splits])
+    return CrossValidation(fit.formula, fit.nobs, pd.Series(mse, name="mse").rename_axis("fold"))
 
 
-def _updated_errors(q: Matrix, e: Vector, train: Rows, test: Rows) -> Vector | None:
-    """Without the rows O, the effects Q'y fall by (I - Qo'Qo)^-1 Qo'eo, so nothing is refitted."""
-    lost = 1 - np.bincount(train, minlength=len(e))  # negative if a splitter repeats a row
-    out = np.flatnonzero(lost != 0)
-    q_out = q.take(out, axis=0)
-    weighted = q_out.T * lost[out]
-    kept = np.eye(q.shape[1]) - weighted @ q_out
-    if np.linalg.eigvalsh(kept)[0] < _SLIVER:
-        return None
-    return e[test] + q.take(test, axis=0) @ np.linalg.solve(kept, weighted @ e[out])
-
-
-def _refit_errors(sample: Sample, design: Design, train: Rows, test: Rows) -> Vector:
-    """The plain way: fit the training rows, and predict the test rows."""
+def _test_mse(design: Design, train: np.ndarray, test: np.ndarray) -> float:
+    """Fit the training rows, and predict the test rows."""
     try:
-        _check_levels(sample, design, train)
-        x, y = learnt_from(train, sample, design)
+        x, y = design.learnt_from(train)
         solution = solve_design(replace(design, x=x[train], y=y[train]))
     except InputError as error:
-        row = quote(sample.index[test[0]])
-        raise InputError(f"When the fold with row {row} is held out: {error}") from None
-    return y[test] - solution.predict(x[test])
+        row, cause = quote(design.rows.index[test[0]]), _lost_level(design, train) or error
+        raise InputError(f"When the fold with row {row} is held out: {cause}") from None
+    return np.mean((y[test] - solution.predict(x[test])) ** 2)
 
 
-def _check_levels(sample: Sample, design: Design, train: Rows) -> None:
-    for factor, coding in design.recipe.codings.items():
-        if not (levels := coding.levels):
-            continue
-        counts = np.bincount(coding.values(sample)[train], minlength=len(levels))
-        if not counts.all():
-            raise InputError(
-                f"No training row has the level {quote(levels[counts.argmin()])} of "
-                f"{factor.name!r}, so it cannot be predicted. Merge rare levels, or drop them."
+def _lost_level(design: Design, train: np.ndarray) -> str:
+    """The commonest reason that a fold cannot be fitted; empty if it is not this one."""
+    for factor, levels in design.levels.items():
+        values = factor_values(factor, design.rows.iloc[train], design.state[factor])
+        present = set(values.data if isinstance(values, Categories) else values)
+        if lost := [level for level in levels if level not in present]:
+            return (
+                f"No training row has the level {quote(lost[0])} of {factor.name!r}, "
+                "so it cannot be predicted. Merge rare levels, or drop them."
             )
+    return ""
 
 
 def _same_model_in_every_fold(design: Design) -> bool:
     """``center``, ``scale`` and ``poly`` change no fitted value if the lower terms are present."""
     terms = set(map(frozenset, design.terms))
-    return not (design.recipe.response and design.recipe.response.state) and all(
-        re.fullmatch(r"(center|scale|poly)\([^()]*\)", factor.name)
+    return all(
+        factor != design.formula.response
+        and re.fullmatch(r"(center|scale|poly)\([^()]*\)", factor.name)
         and all(term - {factor} in terms for term in terms)
-        for factor, coding in design.recipe.codings.items()
-        if coding.state
+        for factor, learnt in design.state.items()
+        if learnt
     )

@@ -1,4 +1,4 @@
-"""Variance inflation: how far the other predictors can stand in for each one."""
+"""Variance inflation: how far the other predictors can stand in for each one (lesson 13)."""
 
 from typing import Any
 
@@ -6,13 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from .columns import Matrix, labels
-from .design import Design, build_design, design_of_arrays
-from .fit import Fit
-from .formula import Formula, plain_terms, term_name
-from .identification import solve_design
-from .sample import column_names, read_sample
-from .solver import Solution, length, solve
+from ..formulas.arrays import table_design
+from ..formulas.design import Design
+from ..formulas.parsing import term_name
+from .ols import Fit, solve, solve_design
 
 
 def vif(fit_or_frame: Any) -> pd.Series:
@@ -31,52 +28,46 @@ def vif(fit_or_frame: Any) -> pd.Series:
     {'Age': 1.01, 'Rating': 160.67, 'Limit': 160.59}
     """
     if isinstance(fit_or_frame, Fit):
-        return inflation(fit_or_frame.design, fit_or_frame.solution)
-    if not isinstance(fit_or_frame, pd.DataFrame):
+        return _of_fit(fit_or_frame)
+    if not isinstance(frame := fit_or_frame, pd.DataFrame):
         raise InputError(
             "lc.vif needs a fit from lc.ols, or a DataFrame of predictors, "
-            f"not a {type(fit_or_frame).__name__}."
+            f"not a {type(frame).__name__}."
         )
-    design = _design_of_predictors(fit_or_frame)
-    return inflation(design, solve_design(design))
+    for name in ("const", "Intercept"):  # as statsmodels and formulaic add; we add our own
+        if name in frame and (frame[name] == 1).all(axis=None):
+            frame = frame.drop(columns=name)
+    design = table_design(frame, np.zeros(len(frame)), intercept=True)
+    return _inflation(design, solve_design(design).r)
 
 
-def _design_of_predictors(frame: pd.DataFrame) -> Design:
-    """A column of ones, as statsmodels and formulaic add, gives way to our own intercept."""
-    names = [
-        name
-        for name in column_names(frame)
-        if name not in ("const", "Intercept") or (frame[name] != 1).any(axis=None)
-    ]
-    formula, design = Formula("", None, plain_terms(names)), None
-    plain = all(isinstance(t, np.dtype) and t.kind in "biuf" for t in frame.dtypes.tolist())
-    if plain and frame.size and len(set(names)) == frame.shape[1]:
-        design = design_of_arrays(formula, frame.to_numpy(float), np.zeros(len(frame)))
-    return design or build_design(read_sample(formula, frame))
+def _of_fit(fit: Fit) -> pd.Series:
+    if fit.design.intercept:
+        return _inflation(fit.design, fit.solution.r)
+    if fit.has_constant:
+        raise InputError(
+            "These columns add up to a constant, so their VIFs are undefined. "
+            "Fit the same model with an intercept."
+        )
+    with_ones = np.column_stack([np.ones(fit.nobs), fit.design.x])
+    return _inflation(fit.design, solve(with_ones, fit.design.y, fit.weights).r)
 
 
-def inflation(design: Design, solution: Solution) -> pd.Series:
-    """det(C_jj) det((C^-1)_jj) for each term j, where C = R'R is the correlation matrix."""
-    if not design.intercept:
-        if solution.constant is not None:
-            raise InputError(
-                "These columns add up to a constant, so their VIFs are undefined. "
-                "Fit the same model with an intercept."
-            )
-        with_ones = np.column_stack([np.ones(len(design.y)), design.x])
-        solution = solve(with_ones, design.y, design.weights)
-    lengths = length(solution.r[1:, 1:])
-    r, inverse = solution.r[1:, 1:] / lengths, solution.r_inverse[1:, 1:] * lengths[:, None]
-    single, vifs = (inverse**2).sum(axis=1), {}
+def _inflation(design: Design, r: np.ndarray) -> pd.Series:
+    """The VIFs are the diagonal of the inverse of the predictors' correlation matrix.
+
+    That matrix is R'R, once R has lost the intercept and each column has length 1. For a term of
+    several columns, the determinants of its blocks in the matrix and its inverse are multiplied.
+    """
+    r = r[1:, 1:] / np.linalg.norm(r[1:, 1:], axis=0)
+    r_inverse = np.linalg.inv(r)
+    correlation, inverse = r.T @ r, r_inverse @ r_inverse.T
+    vifs = {}
     for term in filter(None, design.terms):
-        j = [column - design.intercept for column in design.terms[term]]
-        if len(j) == 1:
-            vifs[term_name(term)] = single[j[0]]
-        else:
-            vifs[term_name(term)] = np.exp(_log_volume(r[:, j]) + _log_volume(inverse[j].T))
-    return pd.Series(np.array(list(vifs.values())), labels(vifs), name="vif", copy=False)
-
-
-def _log_volume(a: Matrix) -> float:
-    """log det(A'A)."""
-    return 2 * np.log(np.abs(np.diag(np.linalg.qr(a, mode="r")))).sum()
+        first = design.terms[term].start - design.intercept
+        own = slice(first, first + len(design.terms[term]))
+        vifs[term_name(term)] = inverse[first, first]
+        if len(design.terms[term]) > 1:
+            blocks = correlation[own, own], inverse[own, own]
+            vifs[term_name(term)] = np.exp(np.linalg.slogdet(blocks).logabsdet.sum())
+    return pd.Series(np.array(list(vifs.values())), list(vifs), name="vif")

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from IPython.display import display
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
 from ..regression.diagnostics import assumptions
-from ..regression.fit import Fit
 from ..regression.influence import measure_influence
-from ..regression.report import Report, Reported
+from ..regression.ols import Fit
+from ..reports import Report, Reported
 from .display import course_style, show
 
 MAX_POINTS = 3_000
@@ -79,16 +80,25 @@ def _worth_drawing(*measures: np.ndarray) -> np.ndarray:
     return np.unique(np.concatenate([np.arange(0, n, -(-n // MAX_POINTS)), *extremes]))
 
 
+def _draw_trend(axes: Axes, fitted: np.ndarray, residuals: np.ndarray) -> None:
+    """Join the mean residuals of bands of fitted values, each with about as many rows."""
+    count = np.clip(len(fitted) // 10, 2, 10)
+    edges = np.quantile(fitted, np.linspace(0, 1, count + 1)[1:-1])
+    bands = np.searchsorted(edges, fitted)  # equal values share a band
+    means = pd.DataFrame({"fitted": fitted, "residual": residuals}).groupby(bands).mean()
+    axes.plot(means["fitted"], means["residual"], "C1o-", markersize=3.5, label="local mean")
+    axes.legend(loc="upper left", fontsize="small")
+
+
 def _plots(fit: Fit) -> Figure:
-    rows, e = measure_influence(fit), fit.solution.weighted_residuals
+    rows, e = measure_influence(fit), fit.weighted_residuals
     leverage, studentized = rows["leverage"].to_numpy(), rows["studentized"].to_numpy()
     quantiles = np.empty(len(e))
     quantiles[e.argsort()] = ndtri((np.arange(len(e)) + 0.5) / len(e))
-    response = fit.design.formula.response
-    units = f" {response.name}" if response else ""
-    residual = "residual" if fit.design.weights is None else "weighted residual"
+    fitted = f"fitted {fit.design.formula.response.name}"
+    residual = "residual" if fit.weights is None else "weighted residual"
     panels = [
-        ("Level, and evenly wide?", f"fitted{units}", fit.fittedvalues.to_numpy(), residual, e),
+        ("Level, and evenly wide?", fitted, fit.fittedvalues.to_numpy(), residual, e),
         ("No runs?", "position in the table", np.arange(len(e)), residual, e),
         ("Along the line?", "normal quantile", quantiles, residual, e),
         ("None far out on both axes?", "leverage", leverage, "studentized residual", studentized),
@@ -103,6 +113,7 @@ def _plots(fit: Fit) -> Figure:
         axes.plot(ends, slope * ends, color="black", linewidth=1)
         axes.set(title=title, ylabel=ylabel)
         axes.set_xlabel(xlabel, parse_math=False)
+    _draw_trend(figure.axes[0], fit.fittedvalues.to_numpy(), e)
     if len(drawn) < len(e):
         figure.suptitle(f"{len(drawn):,} of {len(e):,} rows, including the most extreme")
     return figure

@@ -14,7 +14,7 @@ import linreg_course as lc
 
 pytestmark = pytest.mark.filterwarnings("ignore::linreg_course.DataWarning")
 
-COV_TYPES = ["nonrobust", "HC0", "HC1", "HC2", "HC3", "HAC"]
+COV_TYPES = ["nonrobust", "HC0", "HC1", "HC2", "HC3", "HAC", "cluster"]
 BY_TERM = ["params", "bse", "tvalues", "pvalues"]
 BY_ROW = ["resid", "fittedvalues"]
 BY_MODEL = "rsquared rsquared_adj fvalue f_pvalue ssr nobs df_model df_resid aic bic llf".split()  # noqa: SIM905
@@ -56,13 +56,13 @@ def theirs(formula, data, weights=None, cov_type="nonrobust"):
     used = data.dropna(subset=[name for name in data if name in formula and name != "w"])
     y, x = map(pd.DataFrame, model_matrix(formula, used, context={}))
     model = sm.WLS(y.iloc[:, 0], x, weights=1.0 if weights is None else weights[x.index])
-    options = {"maxlags": 3} if cov_type == "HAC" else None
+    options = {"HAC": {"maxlags": 3}, "cluster": {"groups": x.index % 40}}.get(cov_type)
     return model.fit(cov_type=cov_type, cov_kwds=options, use_t=True)
 
 
 def ours(formula, data, weights=None, cov_type="nonrobust"):
-    maxlags = 3 if cov_type == "HAC" else None
-    return lc.ols(formula, data, weights=weights, cov_type=cov_type, maxlags=maxlags)
+    options = {"HAC": {"maxlags": 3}, "cluster": {"groups": data.index % 40}}.get(cov_type, {})
+    return lc.ols(formula, data, weights=weights, cov_type=cov_type, **options)
 
 
 def compare(formula, data, weights, cov_type):
@@ -84,6 +84,10 @@ def compare(formula, data, weights, cov_type):
     frame = peer.get_prediction(
         peer.model.exog[:15], weights=1.0 if weights is None else new_weights.to_numpy()
     ).summary_frame()
+    if cov_type == "cluster":  # statsmodels' predictions forget that t has groups - 1 degrees
+        reach = stats.t.ppf(0.975, peer.df_resid_inference) / stats.t.ppf(0.975, peer.df_resid)
+        for name in frame.filter(like="_ci_"):
+            frame[name] = frame["mean"] + reach * (frame[name] - frame["mean"])
     for interval, prefix in [("confidence", "mean"), ("prediction", "obs")]:
         columns = ["mean", f"{prefix}_ci_lower", f"{prefix}_ci_upper"]
         agree(fit.predict(data.loc[rows], interval, weights=new_weights), frame[columns])

@@ -66,7 +66,7 @@ def test_knots_are_learnt_inside_the_fold(credit):
         "Age + center(Income):Age",
         "I(center(Income)**2)",
         "poly(abs(center(Income)), 2)",
-        "C(Income > Income.mean()) + Age",
+        "C(center(Income) > 0) + Age",
     ],
 )
 def test_equals_fitting_each_fold_afresh(credit, terms):

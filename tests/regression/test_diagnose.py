@@ -41,3 +41,25 @@ def test_groups_of_unequal_spread_are_seen():
 def test_too_few_rows_get_no_clean_bill():
     table = lc.diagnose(lc.ols("mpg ~ weight", lc.load("auto")[:6])).table
     assert table.loc["linearity", "verdict"] == "not tested"
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("x + I(x**2)", "poly(x, 2)", "center(x) + I(center(x)**2)"),
+        ("log(x) + I(log(x)**2)", "poly(log10(x), 2)"),
+    ],
+)
+def test_the_test_of_linearity_depends_on_the_model_and_not_on_its_spelling(spellings):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.uniform(1, 9, (500, 2)), columns=["x", "z"])
+    data["y"] = 50 * data["z"] + (data["x"] - 5) ** 3 + rng.normal(size=500)
+    rows = [lc.diagnose(lc.ols(f"y ~ z + {s}", data)).table.loc["linearity"] for s in spellings]
+    assert rows[0]["flagged"]
+    assert all(row.equals(rows[0]) for row in rows)
+
+
+def test_the_first_panel_shows_a_bend_as_a_line():
+    trend = lc.diagnose(lc.ols("mpg ~ horsepower", lc.load("auto"))).figure.axes[0].lines[-1]
+    first, *middle, last = trend.get_ydata()
+    assert min(first, last) > 0 > np.median(middle)

@@ -68,7 +68,7 @@ def test_f_test_of_the_intercept_with_rows_in_another_order():
 
 
 @pytest.mark.parametrize("cov_type", ["nonrobust", "HC3"])
-@pytest.mark.parametrize(("of_x", "of_y"), [(1e150, 1e-150), (1e-150, 1e150), (1e150, 1e150)])
+@pytest.mark.parametrize(("of_x", "of_y"), [(1e60, 1e-60), (1e-60, 1e60), (1e120, 1e120)])
 def test_extreme_units(of_x, of_y, cov_type):
     data = table(100)
     other = data.assign(x=data.x * of_x, y=data.y * of_y, s=data.s * of_x)
@@ -78,6 +78,15 @@ def test_extreme_units(of_x, of_y, cov_type):
     assert_allclose(lc.vif(b), lc.vif(a), 1e-10)
     assert_allclose(b.predict(other, "prediction") / of_y, a.predict(data, "prediction"), 1e-9)
     assert_allclose(lc.bootstrap(b, 20).bse.x * of_x / of_y, lc.bootstrap(a, 20).bse.x, 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("of_x", "of_y"), [(1e150, 1e-150), (1e-100, 1e100), (1, 1e200), (1e-200, 1)]
+)
+def test_units_whose_variances_no_float_can_hold_are_refused(of_x, of_y):
+    data = table(100)
+    with pytest.raises(lc.InputError, match="other units"):
+        lc.ols("y ~ x", data.assign(x=data.x * of_x, y=data.y * of_y))
 
 
 def test_offsets_cost_no_digits():

@@ -41,7 +41,12 @@ def test_a_large_offset_costs_no_slope(shops):
 
 @pytest.mark.parametrize(
     "coding",
-    ["0 + ShelveLoc", "C(ShelveLoc, Sum)", "C(ShelveLoc, Poly)", "C(ShelveLoc, Treatment('Good'))"],
+    [
+        "0 + ShelveLoc",
+        "C(ShelveLoc, Sum)",
+        "C(ShelveLoc, Poly, levels=['Bad', 'Medium', 'Good'])",
+        "C(ShelveLoc, Treatment('Good'))",
+    ],
 )
 def test_equivalent_codings_give_one_model(shops, coding):
     fit, recoded = (

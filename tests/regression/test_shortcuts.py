@@ -8,7 +8,7 @@ from scipy import stats
 
 import linreg_course as lc
 from linreg_course.regression.diagnostics import assumptions
-from linreg_course.regression.report import p_equals
+from linreg_course.reports import p_equals
 
 
 def simulated(n, p):

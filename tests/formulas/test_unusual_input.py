@@ -96,6 +96,7 @@ def test_any_index(index):
     assert same(fit.params, lc.ols("y ~ x + C(g)", D.drop(1), weights=1 / D.x).params)
     assert lc.influence(fit).index.equals(data.dropna().index)
     assert predicted.index.equals(data.index)
+    assert len(lc.diagnose(fit).table) == 6
     assert same(predicted.dropna(), fit.fittedvalues)
 
 
@@ -117,6 +118,9 @@ def test_any_index(index):
         "$x$",
         "a~b",
         "1",
+        "a:b",
+        "x ($)",
+        "center",
     ],
 )
 def test_any_name(name):
@@ -131,14 +135,14 @@ def test_any_name(name):
 @pytest.mark.parametrize(
     "term",
     [
-        *("I(x - x.mean())", "I(x / np.std(x))", "I(x > x.median())", "scale(x)", "poly(x, 2)"),
+        *("center(x)", "I(center(x) > 0)", "x.clip(2, 8)", "scale(x)", "poly(x, 2)"),
         *("bs(x, df=4)", "cr(x, df=3, constraints='center')", "I(g == 'b')", "C(x > 4)", "sqrt(x)"),
         *(
-            "I((day - day.min()).dt.days)",
+            "I(day.dt.day)",
             "np.where(x > 4, 'high', 'low')",
             "C(g, levels=list('cba'))",
         ),
-        "bs(x, knots=np.quantile(x, [0.3, 0.6]))",
+        "bs(x, knots=[4, 6])",
     ],
 )
 def test_new_rows_are_transformed_as_the_training_rows_were(term):
@@ -152,6 +156,23 @@ def test_new_rows_are_transformed_as_the_training_rows_were(term):
     ("formula", "columns", "message"),
     [
         ("y ~ x.rank()", {}, "other rows"),
+        ("y ~ I(x - x.mean())", {}, r"center\(\)"),
+        ("y ~ I(x / np.std(x))", {}, r"scale\(\)"),
+        ("y ~ I(x - x[0])", {}, "other rows"),
+        ("y ~ np.add.accumulate(x)", {}, "other rows"),
+        ("y ~ I(x / max(x))", {}, "no function 'max'"),
+        ("y ~ X", {}, "Did you mean 'x'"),
+        ("y ~ log('x')", {}, "no quotes"),
+        ("y ~ x +", {}, "cannot be read"),
+        ("y ~ x + z - (z + g)", {}, "to remove"),
+        ("y ~ x + x:z - z", {}, "to remove"),
+        ("y ~ . - log(z)", {}, "to remove"),
+        ("y ~ x | g", {}, "joined by"),
+        ("y ~ as.factor(z)", {}, r"C\(g\)"),
+        ("y ~ C(g, Poly)", {}, "levels="),
+        ("y ~ g", {"g": D.g.replace("b", "__other__")}, "__other__"),
+        ("y ~ x", {"x": [f"{k},5" for k in range(10)]}, "decimal point"),
+        ("y ~ g", {"g": list("abcdefghij")}, "like a name or an id"),
         ("y ~ np.cumsum(x)", {}, "other rows"),
         ("y ~ I(x.shift(1))", {}, "other rows"),
         ("y ~ log(x)**2", {}, r"I\(log\(x\)\*\*2\)"),
@@ -161,7 +182,7 @@ def test_new_rows_are_transformed_as_the_training_rows_were(term):
         ("y ~ x/z", {}, "ratio"),
         ("y ~ x - z", {}, "subtract"),
         ("y ~ x + -z", {}, "subtract"),
-        ("y - z ~ x", {}, r"I\(a - b\)"),
+        ("y - z ~ x", {}, r"I\(y - z\)"),
         ("y + z ~ x", {}, "one response"),
         ("y ~ . - zz", {}, "'zz'.*'z'"),
         ("y ~ poly(xx, 2)", {}, "'xx'.*'x'"),
@@ -223,6 +244,17 @@ def test_refusals(formula, columns, message):
         (lambda f: lc.ols("y ~ x", D[["y", "x", "x"]]), "2 columns"),
         (lambda f: lc.ols("y ~ x", D, cov_type="hc3"), "'HC3'"),
         (lambda f: lc.ols("y ~ x", D, maxlags=2), "HAC"),
+        (lambda f: lc.ols("y ~ x", D, groups="g"), "go together"),
+        (lambda f: lc.ols("y ~ x", D, cov_type="cluster"), "go together"),
+        (lambda f: lc.ols("y ~ x", D, cov_type="cluster", groups="G"), "Did you mean 'g'"),
+        (lambda f: lc.ols("y ~ x", D, cov_type="cluster", groups=D.g[1:]), "row 0 has none"),
+        (lambda f: lc.ols("y ~ x", D, cov_type="cluster", groups=[1] * 10), "more groups"),
+        (lambda f: lc.ols("y ~ g", D, cov_type="cluster", groups="g"), "more groups"),
+        (lambda f: lc.bootstrap(lc.ols("y ~ x", D, cov_type="cluster", groups="g")), "groups"),
+        (lambda f: lc.bootstrap(lc.ols("y ~ g", D[:6]), method="wild"), "row 5.*leverage 1"),
+        (lambda f: lc.stepwise("y ~ x + z", D, alpha=0.1), "pvalue"),
+        (lambda f: lc.ols("y ~ g", D).predict({"g": "B"}), "Did you mean 'b'"),
+        (lambda f: lc.f_test(lc.ols("y ~ 1", D[1:]), f), "different rows"),
         (lambda f: lc.ols("y ~ x", D, cov_type="HAC", maxlags=10), "0 to 9"),
         (lambda f: lc.ols("y ~ g", D[:6], cov_type="HC3"), "row 5"),
         (lambda f: lc.ols("y ~ x", D, weights=D.x - 2), "row 0 has -1"),
@@ -298,6 +330,9 @@ def test_a_perfect_fit_has_no_tests(cov_type):
     assert (fit.rsquared, fit.ssr) == (1, 0)
     assert fit.pvalues.isna().all()
     assert "e-" not in repr(fit)
+    for function in (lc.bootstrap, lc.diagnose):
+        with pytest.raises(lc.InputError, match="perfect"):
+            function(fit)
 
 
 def test_singular_resamples_are_drawn_again():
@@ -307,22 +342,62 @@ def test_singular_resamples_are_drawn_again():
     assert same(result.draws.sum(axis=1), 19)
 
 
-def test_a_design_too_large_is_refused_before_it_is_built():
-    rng = np.random.default_rng(0)
-    data = pd.DataFrame(rng.integers(900, size=(20_000, 3)), columns=list("yab"))
-    with pytest.raises(lc.InputError, match=r"'C\(a\):C\(b\)' alone"):
-        lc.ols("y ~ C(a) * C(b)", data)
+def test_names_stay_text():
+    name = r"<b>$\bad$</b>"
+    fit = lc.ols(f"`{name}` ~ x + g", D.rename(columns={"y": name}).replace("b", "b<i>"))
+    diagnosis = lc.diagnose(fit)
+    for html in (fit._repr_html_(), diagnosis._repr_html_()):
+        assert "&lt;b&gt;" in html
+        assert "<i>" not in html
+        assert "mathjax_ignore" in html
+    diagnosis.figure.draw_without_rendering()
+    assert name in diagnosis.figure.axes[0].get_xlabel()
 
 
-def test_names_stay_text_in_html():
-    html = lc.ols("y ~ g", D.replace("b", "b<i>$b$"))._repr_html_()
-    assert "&lt;i&gt;" in html
-    assert "<i>" not in html
-    assert "mathjax_ignore" in html
+@pytest.mark.parametrize(
+    ("column", "dtype", "gap"),
+    [
+        *(("x", float, np.nan), ("x", "Int64", pd.NA), ("x", object, None)),
+        *(("y", "double[pyarrow]", None), ("g", "category", np.nan), ("g", "str", " ")),
+    ],
+)
+def test_every_spelling_of_missing(column, dtype, gap):
+    data = D.astype({column: dtype}).assign(z=np.nan)
+    data.loc[4, column] = gap
+    with pytest.warns(lc.DataWarning, match=f"Dropped 1 of 10 rows.*'{column}'"):
+        assert same(lc.ols("y ~ x + g", data).params, lc.ols("y ~ x + g", D.drop(4)).params)
 
 
-def test_levels_that_differ_by_a_slip():
-    with pytest.warns(lc.DataWarning, match="'a ' and 'a'|'a' and 'a '"):
-        lc.ols("y ~ g", D.replace("c", "a "))
-    with pytest.warns(lc.DataWarning, match="3 in 'g'"):
-        assert lc.ols("y ~ g", D.replace("c", " ")).nobs == 7
+def test_doubtful_requests_are_queried():
+    with pytest.warns(lc.DataWarning, match="use alpha=0.05"):
+        lc.ols("y ~ x", D).conf_int(0.95)
+    with pytest.warns(lc.DataWarning, match="'x' is 500"):
+        lc.ols("y ~ x", D).predict({"x": 500})
+    with pytest.warns(lc.DataWarning, match="equal variance.*weights="):
+        lc.ols("y ~ x", D, cov_type="HC3").predict({"x": 5}, "prediction")
+
+
+def test_new_rows_keep_the_order_of_declared_categories():
+    data = D.assign(g=pd.Categorical(D.g, list("cab"), ordered=True))
+    fit = lc.ols("y ~ I(g > 'a')", data)
+    assert same(fit.predict(D), fit.fittedvalues)
+
+
+def test_a_fit_tells_what_it_was_made_of():
+    fit = lc.ols("scale(y) ~ log(x) + C(z > 11) + g - 1", D)
+    assert fit.response == "scale(y)"
+    assert list(fit.roles.index) == ["y", "x", "z", "g"]
+    assert list(fit.roles) == ["response", "quantity", "category", "category"]
+    assert same(fit.exog @ fit.params, fit.fittedvalues)
+    assert same(fit.observed(D[:3]), (fit.fittedvalues + fit.resid)[:3])
+    assert (str(fit.summary()), fit.summary()._repr_html_()) == (repr(fit), fit._repr_html_())
+
+
+def test_arrays_tables_and_formulas_agree():
+    expected = lc.ols("y ~ x + z", D)
+    for x in (D[["x", "z"]], D[["x", "z"]].astype("Int64"), D[["x", "z"]].to_numpy().tolist()):
+        fit = lc.ols_from_arrays(x, D.y)
+        assert same(fit.predict(x, "prediction"), expected.predict(D, "prediction"))
+        assert same(fit.observed({"y": 2}), 2)
+    assert lc.ols_from_arrays(D[["x", "g"]], D.y).params.equals(lc.ols("y ~ x + g", D).params)
+    assert lc.vif(D[["x", "g"]]).equals(lc.vif(lc.ols("y ~ x + g", D)))

@@ -46,7 +46,7 @@ def p_equals(p: float) -> str:
     return f"p {p_value(p)}" if p < 1e-4 else f"p = {p_value(p)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """A title, a table whose first row and column are headings, and notes. All of it is text."""
 
@@ -56,7 +56,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     align: str = "right"
 
-    def text(self) -> str:
+    def __repr__(self) -> str:
         widths = [max(map(len, column)) for column in zip(*self.table, strict=True)]
         pad = str.rjust if self.align == "right" else str.ljust
         rows = [
@@ -66,7 +66,7 @@ class Report:
         title = ": ".join(filter(None, [self.title, self.subject]))
         return "\n".join([title, *rows, *self.notes])
 
-    def html(self) -> str:
+    def _repr_html_(self) -> str:
         def row(cells: list[str], tag: str) -> str:
             first = f'<th style="text-align: left">{escape(cells[0])}</th>'
             rest = (
@@ -96,7 +96,7 @@ class Reported:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return self._report().text()
+        return repr(self._report())
 
     def _repr_html_(self) -> str:
-        return self._report().html()
+        return self._report()._repr_html_()
