@@ -3,12 +3,13 @@
 import io
 import unicodedata
 import zipfile
+from collections.abc import Iterable
 from contextlib import closing
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from ..errors import InputError, did_you_mean
 
@@ -18,7 +19,7 @@ MAX_CELLS = 5_000_000  # in a sheet, where one far-off cell makes a vast rectang
 MAX_COLUMNS = 16_384
 SAMPLE_ROWS = 200
 
-Row = list  # of cells: stripped text, or a workbook's number, date or truth value; "" if empty
+Row = list  # of cells, without the spaces around them; "" if empty
 
 
 def read_bytes(path: Path) -> bytes:
@@ -38,18 +39,18 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(content: bytes, encoding: str | None) -> str:
     """The text of a file."""
-    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    matches = charset_normalizer.from_bytes(content, cp_isolation=allowed, threshold=100)
-    match = max(matches, key=lambda match: match.encoding.startswith("utf"), default=None)
-    if match is None or "\0" in (text := str(match)):
+    wanted = [encoding.lower()] if encoding else ["utf-8", "windows-1252"]
+    decoded = UnicodeDammit(content, user_encodings=wanted)  # a byte-order mark, then these in turn
+    text, used = decoded.unicode_markup or "", decoded.original_encoding
+    if used not in (*wanted, decoded.detector.sniffed_encoding) or "\0" in text:
         raise InputError(
-            f"The file is not text in {' or '.join(allowed)}. Save it as CSV (UTF-8) or xlsx, "
-            'or name its encoding, as in encoding="cp1250".'
+            f"The file is not text in {encoding or 'a usual encoding'}. Save it as CSV (UTF-8) or "
+            'xlsx, or name its encoding, as in encoding="cp1250".'
         )
     return unicodedata.normalize("NFC", text)  # macOS may write an accent as its own character
 
 
-def columns_of(rows: list[Row]) -> list[tuple]:
+def columns_of(rows: Iterable[Row]) -> list[tuple]:
     """Rows of any lengths as columns of cells."""
     return list(zip_longest(*rows, fillvalue=""))
 

@@ -1,58 +1,98 @@
 """The notes, totals and means that people put below their data."""
 
 import re
+from collections.abc import Collection
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from ..errors import warn
-from .files import SAMPLE_ROWS
-from .values import raw_columns
+from ..errors import InputError, warn
+from .files import SAMPLE_ROWS, Row
+from .numerals import Convention, place, to_numbers
 
-_TOTAL = r"(?i)(grand |sub-?)?(totals?|totaal|totale|sum|summe|gesamt)( ?[:(].*)?"
-_MEAN = r"(?i)(mean|average|median):?"
-
-
-def drop_footer(table: pd.DataFrame) -> pd.DataFrame:
-    """Leave out the notes and labelled totals below the data."""
-    end = len(table)
-    while end > max(1, len(table) - SAMPLE_ROWS) and _is_footer(table.iloc[:end]):
-        end -= 1
-    if end < len(table):
-        label = table.iloc[end].dropna().iloc[0]
-        warn(f"Left out the notes or totals from row {table.index[end]} on ({label!r}).")
-    table = table.iloc[:end]
-    for name in raw_columns(table):
-        column = table[name].drop_duplicates()
-        totals = column.astype("str").str.fullmatch(_TOTAL)
-        if totals.any():
-            warn(f"Row {totals.idxmax()} says {column[totals].iloc[0]!r} in {name!r}. It was kept.")
-    return table
+_TOTAL = r"(grand |sub-?)?(totals?|totaal|totale|sum|summe|gesamt)"
+_SUMMARIES = {
+    "sum": _TOTAL,
+    "mean": r"means?|averages?|avg\.?|mittelwert",
+    "std": r"s\.?d\.?|(std?|standard)\.? ?(dev\.?|deviation)?",
+    "var": "variance",
+    "median": "median",
+    "min": r"min\.?|minimum",
+    "max": r"max\.?|maximum",
+    "count": "count",
+}
+_NOTE = re.compile(r"# |(notes?|sources?|quelle)\b[^:]{0,12}:", re.IGNORECASE)
 
 
-def _is_footer(table: pd.DataFrame) -> bool:
-    """Whether the last row is a lone phrase, or has a label like 'Total' that no other row has."""
-    row = table.iloc[-1].dropna()
-    label, column = row.iloc[0], table[row.index[0]]
-    if not isinstance(label, str) or (column == label).sum() > 1:
-        return False
-    is_note = len(row) == 1 < table.shape[1] and re.search(r"^#|[^\W\d].*[ :]|\d \w\w", label)
-    could_be_a_level = len(row) == table.shape[1] and any(
-        str(cell)[0].isalpha() for cell in column[column.duplicated()].dropna().head(1)
+def _statistic(row: Row) -> str | None:
+    """The summary that a row's label names, if any."""
+    label = re.sub(r" ?[:(].*", "", next(filter(None, row))).lower()
+    return next((name for name, words in _SUMMARIES.items() if re.fullmatch(words, label)), None)
+
+
+def split_footer(
+    rows: dict[int, Row], convention: Convention, keep: Collection[int]
+) -> dict[int, Row]:
+    """Take the notes and the labelled summaries off the end of the rows, and return the latter."""
+    above = list(islice(rows.values(), min(SAMPLE_ROWS, (len(rows) + 1) // 2)))
+    summaries, note = {}, None
+    for number, row in list(islice(reversed(rows.items()), min(SAMPLE_ROWS, len(rows) - 1))):
+        j, label = next((j, cell) for j, cell in enumerate(row) if cell)
+        alone = sum(map(bool, row)) == 1 < len(above[0]) and re.search(
+            r"[^\W\d]{2}.* | .*\w", label
+        )
+        among_numbers = all(convention.marks(other[j]) for other in above if other[j:])
+        set_apart = len(row) == 1 or among_numbers or len(label.split()) > 5
+        if number in keep or convention.marks(label):
+            break
+        if _NOTE.match(label) or (alone and set_apart):
+            note = number, label
+        elif _statistic(row) and sum(other[j : j + 1] == [label] for other in rows.values()) == 1:
+            summaries[number] = row
+        else:
+            break
+        del rows[number]
+    if note:
+        warn(f"Left out the notes or totals from row {note[0]} on ({note[1]!r}).")
+    return summaries
+
+
+def check_summaries(summaries: pd.DataFrame, table: pd.DataFrame, convention: Convention) -> None:
+    """A row is certainly a summary only if the arithmetic bears its label out."""
+    for number, row in summaries.iloc[::-1].iterrows():
+        statistic, label = _statistic(row.tolist()), next(filter(None, row))
+        cells = row[[name for name in table.select_dtypes("number") if convention.marks(row[name])]]
+        stated = to_numbers(cells.tolist(), convention.decimals)
+        computed = [table[name].agg(statistic) for name in cells.index]
+        if 2 * np.isclose(stated, computed, rtol=0.01, atol=0).sum() < len(cells):
+            raise _unsure(number, f"says {label!r}, but its numbers do not sum up the rows above")
+        warn(f"Left out row {number} ({label!r}), which sums up the rows above it.")
+
+
+def drop_unlabelled_total(table: pd.DataFrame, keep: Collection[int]) -> pd.DataFrame:
+    """Leave out a last row that has the sums of the columns, if that cannot be chance."""
+    numbers = table.select_dtypes("number").drop(columns="", errors="ignore")
+    last, labels = numbers.iloc[-1].dropna(), table.drop(columns=numbers.columns)
+    blank = (labels.iloc[-1].isna() & labels.iloc[:-1].notna().all()).any()
+    telling = len(table) > 4 and np.count_nonzero(last) + blank > 1
+    adds_up = np.allclose(numbers[last.index].iloc[:-1].sum(), last, rtol=1e-9, atol=0)
+    if not (telling and adds_up) or last.name in keep:
+        return table
+    if not (blank or (labels.empty and last.abs().min() >= 10)):
+        raise _unsure(last.name, "is the sum of the rows above, as a Total would be")
+    warn(f"Left out row {last.name}, which sums up the rows above it.")
+    return table.iloc[:-1]
+
+
+def warn_of_subtotals(table: pd.DataFrame) -> None:
+    for _, cells in table.select_dtypes("str").items():
+        distinct = cells.drop_duplicates()
+        if len(totals := distinct[distinct.str.fullmatch(rf"(?i){_TOTAL}( ?[:(].*)?")]):
+            warn(f"{place(totals)} may be a sum of other rows. It was kept.")
+
+
+def _unsure(number: int, problem: str) -> InputError:
+    return InputError(
+        f"Row {number} {problem}. Pass skip=[{number}] to leave it out, or keep=[{number}]."
     )
-    is_mean = re.fullmatch(_MEAN, label) and not could_be_a_level
-    return bool(is_note or is_mean or re.fullmatch(_TOTAL, label))
-
-
-def drop_summary(table: pd.DataFrame) -> pd.DataFrame:
-    """Leave out a last row that holds the sums of the columns, or their means under that label."""
-    last = table.iloc[-1:].select_dtypes("number").drop(columns="", errors="ignore").dropna(axis=1)
-    above, row = table[last.columns].iloc[:-1], table.iloc[-1]
-    if last.size and re.fullmatch(_MEAN, str(row.iloc[0])):
-        found = np.allclose(above.mean(), last, rtol=0.01, atol=0)
-    else:  # a short table, or a single number, could add up by chance
-        telling = len(above) > 3 and np.count_nonzero(last) + row.hasnans > 1
-        found = telling and np.allclose(above.sum(), last, rtol=1e-9, atol=0)
-    if found:
-        warn(f"Left out row {table.index[-1]}, which sums up the rows above it.")
-    return table.iloc[:-1] if found else table

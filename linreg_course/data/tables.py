@@ -5,16 +5,15 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from . import delimited, files
-from .files import SAMPLE_ROWS
-from .footers import drop_footer, drop_summary
-from .headers import find_header
-from .values import Evidence, Spelling, interpret, raw_columns
+from ..errors import InputError, check_count
+from . import delimited, files, footers, headers
+from .files import MAX_COLUMNS, SAMPLE_ROWS, Row
+from .numerals import OTHER_MARK, RAISED_POINT, Convention
+from .values import ANY_MISSING, convert
 
 
 def read_table(
@@ -27,6 +26,8 @@ def read_table(
     header: int | None = None,
     sheet: str | int | None = None,
     missing: Collection[object] | None = None,
+    skip: Collection[int] = (),
+    keep: Collection[int] = (),
 ) -> pd.DataFrame:
     """Read a CSV, TSV or xlsx file as people save it.
 
@@ -46,6 +47,9 @@ def read_table(
         A sheet's name, or its position counted from 0.
     missing
         The values that mean "missing", such as ``["NA", -999]``. All other text is then a level.
+    skip, keep
+        Rows to leave out, and rows that are data although they look like units or totals. They
+        are counted from 1, as in a spreadsheet.
 
     Examples
     --------
@@ -59,36 +63,27 @@ def read_table(
     1   620.0   NaN
     """
     _check_options(path, sep, decimal, thousands, header)
-    if missing is not None:
-        missing = {str(value) for value in np.atleast_1d(np.array(missing, dtype=object))}
-    spelling = Spelling(decimal, thousands, missing)
-    content = files.read_bytes(Path(path).expanduser())
-    if content.startswith(b"PK\x03\x04"):
-        rows = files.sheet_rows(content, sheet)
-        start, names = find_header(rows[: SAMPLE_ROWS + (header or 0)], header, spelling)
-        table = pd.DataFrame(dict(enumerate(files.columns_of(rows[start:]))), dtype=object)
-        text, seen = "", Evidence()
-    else:
-        text = files.decode(content, encoding)
-        sep = sep or delimited.find_separator(text)
-        rows = list(islice(delimited.text_rows(text, sep), SAMPLE_ROWS + (header or 0)))
-        start, names = find_header(rows, header, spelling)
-        table, seen = delimited.parse(text, sep, rows, start, spelling)
-    table.index += start + 1  # messages count rows as a spreadsheet does
-    shape = start + len(table), table.shape[1]
-    table = drop_footer(_name_columns(_drop_blanks(table), names))
-    if (
-        text
-        and sep
-        and table.iloc[:, -1].hasnans
-        and not delimited.is_rectangular(text, sep, *shape)
+    skip, keep = _row_numbers("skip", skip), _row_numbers("keep", keep)
+    stated = None if missing is None else set(map(str, _listed(missing)))
+    convention = Convention(decimal or OTHER_MARK.get(thousands or "", ".,"), thousands)
+
+    rows, sep = _read_rows(Path(path).expanduser(), encoding, sheet, sep)
+    rows = [[] if number in skip else row for number, row in enumerate(rows, start=1)]
+    names, body = _split_header(rows, header, convention)
+    gaps = ANY_MISSING | {text.lower() for text in stated or ()}
+    for number in headers.rows_of_labels(
+        dict(islice(body.items(), 11)), convention.marks, gaps, keep
     ):
-        delimited.refuse_short_rows(text, sep, table.index, names)
-    interpret(table, spelling, seen)
-    table = drop_summary(_drop_empty_rows(table))
-    if table.columns[0] == "":
-        return table.set_index("").rename_axis(None)
-    return table.reset_index(drop=True)
+        del body[number]
+    summaries = footers.split_footer(body, convention, keep)
+
+    table, decimal = convert(_cells(body, names, sep), convention, sep, stated)
+    footers.check_summaries(_cells(summaries, names, None), table, Convention(decimal, thousands))
+    if (table := table.dropna(how="all")).empty:
+        raise InputError("The file has column names but no rows of data below them.")
+    table = footers.drop_unlabelled_total(table, keep)
+    footers.warn_of_subtotals(table.drop(index=list(keep), errors="ignore"))
+    return table.set_index("").rename_axis(None) if "" in table else table.reset_index(drop=True)
 
 
 def _check_options(
@@ -106,50 +101,77 @@ def _check_options(
         raise InputError(f"header counts the rows above the names, so it cannot be {header!r}.")
 
 
-def _drop_blanks(table: pd.DataFrame) -> pd.DataFrame:
-    for j in raw_columns(table):
-        if table[j].dtype == object:  # a workbook's cells are stripped already
-            table[j] = table[j].mask(table[j] == "")
-        elif not _tidy(cells := table[j].drop_duplicates()).equals(cells):
-            table[j] = _tidy(table[j])
-    return _drop_empty_rows(table)
+def _listed(values: Any) -> list[Any]:
+    return list(values) if pd.api.types.is_list_like(values) else [values]
 
 
-def _tidy(texts: pd.Series) -> pd.Series:
-    texts = texts.str.strip().str.replace("\xa0", " ")
-    return texts.mask(texts == "")
+def _row_numbers(option: str, numbers: Any) -> set[int]:
+    for number in _listed(numbers):
+        check_count(f"Each row in {option}", number, 1)
+    return set(_listed(numbers))
 
 
-def _drop_empty_rows(table: pd.DataFrame) -> pd.DataFrame:
-    if all(column.hasnans for _, column in table.items()):
-        table = table.dropna(how="all")
-    if table.empty:
-        raise InputError("The file has column names but no rows of data below them.")
-    return table
+def _read_rows(
+    path: Path, encoding: str | None, sheet: str | int | None, sep: str | None
+) -> tuple[list[Row], str | None]:
+    """Every cell as text, and the separator, which is None for a workbook."""
+    content = files.read_bytes(path)
+    if content.startswith(b"PK\x03\x04"):
+        return [list(map(_as_text, row)) for row in files.sheet_rows(content, sheet)], None
+    text = files.decode(content, encoding)
+    sep = sep or delimited.find_separator(text)
+    rows = list(delimited.text_rows(text, sep))
+    delimited.name_row_labels(rows, text, sep)
+    return rows, sep
 
 
-def _name_columns(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """Only the first column may lack a name. A header repeated further down is dropped."""
-    named = {j: name for j, name in enumerate(names) if name}
-    unnamed = [j for j in table if j not in named and table[j].notna().any()]
-    for j in unnamed:
-        if j != unnamed[0] or j > min(named, default=-1):
-            row = table[j].first_valid_index()
-            raise InputError(
-                f"Row {row} has {str(table[j][row])!r} in column {j + 1}, which has no name. Name "
-                "the column, look for a stray separator in that row, or check header= and sep=."
-            )
-    for name, count in Counter(named.values()).items():
+def _as_text(cell: Any) -> str:
+    return str(cell).replace(".", RAISED_POINT) if isinstance(cell, float) else str(cell)
+
+
+def _split_header(
+    rows: list[Row], header: int | None, convention: Convention
+) -> tuple[dict[int, str], dict[int, Row]]:
+    """The names by position, and the rows below them by number, without blanks and repeats."""
+    if not any(map(any, rows[header or 0 :])):
+        raise InputError(f"The file has no table{f' below row {header}' if header else ''}.")
+    if (width := max(map(len, rows))) > MAX_COLUMNS:
+        raise InputError(f"The table is past the limit of {MAX_COLUMNS:,} columns.")
+    if header is False:
+        start = 0
+        top = [f"x{j + 1}" if any(any(r[j : j + 1]) for r in rows) else "" for j in range(width)]
+    else:
+        header = (
+            headers.guess_header(rows[:SAMPLE_ROWS], convention.marks) if header is None else header
+        )
+        start, top = header + 1, rows[header]
+    names = {j: " ".join(cell.split()) for j, cell in enumerate(top) if cell}
+    for name, count in Counter(names.values()).items():
         if count > 1:
             raise InputError(f"{count} columns are named {name!r}. Give each its own name.")
-    table = table.reindex(columns=[*unnamed, *named])
-    return _drop_repeats(table, named).rename(columns=lambda j: named.get(j, ""))
+    body = {i: row for i, row in enumerate(rows[start:], start + 1) if any(row) and row != top}
+    if not body:
+        raise InputError("The file has column names but no rows of data below them.")
+    return names, body
 
 
-def _drop_repeats(table: pd.DataFrame, header: dict[int, str]) -> pd.DataFrame:
-    if not set(header) <= set(raw_columns(table)):
-        return table
-    repeats = table
-    for j, name in header.items():
-        repeats = repeats[repeats[j] == name]
-    return table.drop(repeats.index) if len(repeats) else table
+def _cells(rows: dict[int, Row], names: dict[int, str], sep: str | None) -> pd.DataFrame:
+    """The rows as a table of text. Only the first column may lack a name, and labels the rows."""
+    width = max(names, default=0) + 1
+    for number, row in rows.items():
+        if len(row) < width and sep:  # any of its values may be the one that was left out
+            raise InputError(
+                f"Row {number} has {len(row)} of {width} values, starting with {row[0]!r}. Keep "
+                f"the {sep!r} around a missing value, check sep=, or pass skip=[{number}]."
+            )
+    table = pd.DataFrame(dict(enumerate(files.columns_of(rows.values()))), list(rows), dtype=object)
+    unnamed = [j for j in table if j not in names and table[j].any()]
+    for j in unnamed:
+        if j != unnamed[0] or j > min(names, default=-1):
+            number, row = next((number, row) for number, row in rows.items() if any(row[j : j + 1]))
+            raise InputError(
+                f"Row {number} has {row[j]!r} in column {j + 1}, which has no name. Name the "
+                "column, look for a stray separator in that row, or check header= and sep=."
+            )
+    table = table.reindex(columns=[*unnamed, *names], fill_value="")
+    return table.rename(columns=lambda j: names.get(j, ""))

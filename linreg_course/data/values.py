@@ -1,209 +1,114 @@
-"""From the cells of a column to numbers, levels and missing values."""
+"""From columns of cells to numbers, dates, truth values, labels and gaps."""
 
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError, warn
+from .dates import read_dates
+from .numerals import RAISED_POINT, SIGNS, Convention, decimal_mark, place, shapes_of, to_numbers
 
 #: Spellings of "missing", in lower case. The doubtful ones can also be real levels.
 MISSING = {"", "n/a", "n.a.", "nan", "null", "<na>", "\\n", "?", "#n/a", "#nv", "#null!"}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 DOUBTFUL = {"na", "none", "nil", "missing", "unknown", ".", "..", "...", "-", "--", "–", "—"}
-
 ANY_MISSING = MISSING | DOUBTFUL
-_CODE = re.compile(r"0\d|\d{19}")
-_SIGNS = "$€£¥₹%"
-_TO_ASCII = str.maketrans("−–－．，", "---.,")
-_TO_SHAPE = str.maketrans("23456789", "1" * 8)
-_OTHER_MARK = {".": ",", ",": "."}
 
 
-@cache
-def _number_pattern(decimal: str, thousands: str | None) -> re.Pattern[str]:
-    group = f"[{_OTHER_MARK[decimal]} \xa0\u202f'’]" if thousands is None else re.escape(thousands)
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}\d\d)*{group}\d{{3}})+" if group else r"\d+"
-    digits = rf"(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    sign = rf"(?:\s*[{_SIGNS}]\s*)?"
-    size = rf"{sign}(?:(?:{digits})(?:e[+-]?\d+)?|inf|infinity){sign}"
-    return re.compile(rf"{sign}[-+]?{size}|{sign}\({size}\)|{size}-", re.IGNORECASE)
+def convert(
+    table: pd.DataFrame, convention: Convention, sep: str | None, missing: Collection[str] | None
+) -> tuple[pd.DataFrame, str]:
+    """The table with each column in its own type, and the file's decimal mark."""
+    numbers, gaps = {}, set[str]()
+    for name, cells in table.items():
+        cells = cells[~cells.isin(missing)] if missing else cells
+        if (present := _numbers_among(cells, convention)) is not None:
+            numbers[name] = present
+            gaps.update(cells.drop(present.index) if len(present) < len(cells) else ())
+    decimal = decimal_mark(numbers, convention, sep)
+    columns = {
+        name: _numbers(numbers[name], decimal, missing).reindex(table.index)
+        if name in numbers
+        else _labels(cells, gaps, missing)
+        for name, cells in table.items()
+    }
+    return pd.DataFrame(columns), decimal
 
 
-@dataclass(frozen=True)
-class Spelling:
-    """How a file writes its values, as far as the user has said."""
-
-    decimal: str | None
-    thousands: str | None
-    missing: Collection[str] | None
-
-    def marks(self, text: str) -> set[str]:
-        """The decimal marks under which a text is a number: both for 1.234, neither for a word."""
-        stated = self.decimal or _OTHER_MARK.get(self.thousands or "")
-        text = text.translate(_TO_ASCII)
-        return {m for m in stated or ".," if _number_pattern(m, self.thousands).fullmatch(text)}
-
-    def is_number(self, cell: object) -> bool:
-        return bool(self.marks(cell)) if isinstance(cell, str) else type(cell) in (int, float)
-
-    def readings(self, texts: list[str]) -> list[set[str]]:
-        """The `marks` of many texts. 12.5 and 38.4 have one shape, which is looked at once."""
-        shapes = _joined(texts).translate(_TO_SHAPE).split("\0")[: len(texts)]
-        marks = {shape: self.marks(shape) for shape in set(shapes)}
-        return [marks[shape] for shape in shapes]
-
-    def proven_marks(self, cells: Iterable[object]) -> dict[str, str]:
-        """Each decimal mark that some cell can only be read with, and such a cell."""
-        texts = _texts(cells)
-        readings = zip(self.readings(texts), texts, strict=True)
-        return {mark: text for marks, text in readings if len(marks) == 1 for mark in marks}
-
-    def words(self, cells: list) -> list:
-        """The cells that are no numbers."""
-        texts = _texts(cells)
-        words = {text for marks, text in zip(self.readings(texts), texts, strict=True) if not marks}
-        return [cell for cell in cells if cell in words or type(cell) not in (str, int, float)]
-
-    def gaps(self, cells: Iterable[object]) -> list:
-        """The cells that may mean "missing"."""
-        stated = self.missing or ()
-        return [c for c in cells if (text := str(c)).lower() in ANY_MISSING or text in stated]
-
-    def present(self, cells: Collection[object]) -> list:
-        """The cells that are no `gaps`."""
-        gaps = set(self.gaps(cells))
-        return [cell for cell in cells if cell not in gaps]
+def _numbers_among(cells: pd.Series, convention: Convention) -> pd.Series | None:
+    """The numbers, if all other cells are gaps. Codes such as 007 are not numbers."""
+    codes, shapes = shapes_of(cells.tolist())
+    is_number = np.array([bool(convention.marks(shape)) for shape in shapes], bool)[codes]
+    is_gap = np.array([shape.lower() in ANY_MISSING for shape in shapes], bool)[codes]
+    if len(words := cells[~is_number & ~is_gap]):
+        if 4 * len(words) < is_number.sum():
+            warn(f"{place(words)} is no number, so the whole column is kept as text.")
+        return None
+    written = [shape for shape in shapes if shape.lower() not in ANY_MISSING]
+    are_codes = all(map(str.isdigit, written)) and any(re.match(r"0\d|\d{19}", s) for s in written)
+    return cells[is_number] if written and not are_codes else None
 
 
-def _texts(cells: Iterable[object]) -> list[str]:
-    return [cell for cell in cells if isinstance(cell, str)]
-
-
-def _joined(texts: list[str]) -> str:
-    """One text that can be edited in a single call and split again, for no cell holds a NUL."""
-    return "\0".join(texts).translate(_TO_ASCII)
-
-
-@dataclass
-class Evidence:
-    """What the numeric columns show of a file's habits: its decimal marks and words for a gap."""
-
-    marks: set[str] = field(default_factory=set)
-    gaps: set[str] = field(default_factory=set)
-    comma_separated: bool = False
-
-
-def interpret(table: pd.DataFrame, spelling: Spelling, seen: Evidence) -> None:
-    """Give each column of cells its type, in place. Each distinct cell is read once."""
-    cells = {name: table[name].dropna().unique().tolist() for name in raw_columns(table)}
-    numeric = [name for name in cells if _holds_numbers(table[name], cells[name], spelling)]
-    proven = {name: spelling.proven_marks(cells[name]) for name in numeric}
-    seen.marks.update(*proven.values())
-    seen.gaps.update(*(spelling.gaps(cells[name]) for name in numeric))
-    for name, dtype in table.dtypes.items():
-        if name in proven:
-            decimal = _decimal_mark(table[name], proven[name], seen, spelling)
-            table[name] = _numbers(table[name], spelling.present(cells[name]), decimal)
-        elif name in cells:
-            table[name] = _levels(table[name], cells[name], seen.gaps, spelling)
-        elif not isinstance(dtype, np.dtype):
-            table[name] = table[name].to_numpy()
-
-
-def raw_columns(table: pd.DataFrame) -> list:
-    """The names of the columns that still hold cells, and not yet numbers."""
-    return [name for name, dtype in table.dtypes.items() if dtype.kind not in "biuf"]
-
-
-def _holds_numbers(column: pd.Series, cells: list, spelling: Spelling) -> bool:
-    """Whether every cell is a number or a gap. Codes such as 007 are not numbers."""
-    if len(cells) > 100 and len(spelling.words(cells[:100])) == 100:
-        return False
-    present = spelling.present(cells)
-    if words := spelling.words(present):
-        if len(words) < (few := column.count() / 5) and column.isin(words).sum() < few:
-            warn(f"{_place(column, words[0])} is no number, so the whole column is kept as text.")
-        return False
-    written = "".join(_texts(present))
-    if len(signs := sorted(sign for sign in _SIGNS if sign in written)) > 1:
-        raise InputError(f"{column.name!r} mixes {' and '.join(signs)}. Use one unit.")
-    whole = all(str(cell).isdigit() for cell in present)
-    return bool(present) and not (whole and any(map(_CODE.match, map(str, present))))
-
-
-def _decimal_mark(
-    column: pd.Series, proof: dict[str, str], seen: Evidence, spelling: Spelling
-) -> str:
-    """The column's own evidence decides, or else that of the rest of the file."""
-    if len(proof) > 1:
-        raise InputError(
-            f"{_place(column, proof[','])} has a decimal comma, but {proof['.']!r} has a decimal "
-            "point. Write the column's numbers in one way."
-        )
-    if len(known := proof or seen.marks) == 1:
-        return min(known)
-    for cell in column.dropna().unique():
-        marked = isinstance(cell, str) and (
-            "," in cell or ("." in cell and not seen.comma_separated)
-        )
-        if marked and spelling.is_number(cell):
-            mark = "," if "," in cell else "."
-            raise InputError(
-                f"{_place(column, cell)} can be read in two ways. Pass decimal={mark!r} if it has "
-                f"three decimals, or thousands={mark!r} if it is a whole number."
-            )
-    return "."
-
-
-def _numbers(column: pd.Series, present: list, decimal: str) -> pd.Series:
-    """The column as numbers, with NaN for each cell that is not among those `present`."""
-    texts = _texts(present)
-    bare = re.sub(rf"[^\w+\-{decimal}\0]|_", "", _joined(texts)).replace(",", ".").split("\0")
-    meaning = {cell: cell for cell in present if not isinstance(cell, str)}
-    meaning.update(zip(texts, map(_number, texts, bare), strict=True))
-    numbers = [meaning.get(cell, np.nan) for cell in column.tolist()]
-    return pd.to_numeric(pd.Series(numbers, column.index))
-
-
-def _number(cell: str, bare: str) -> float:
-    """A cell's value, given its `bare` form, without currency and group marks."""
-    if "(" in cell or bare.endswith("-"):  # as accountants write a loss
-        bare = f"-{bare.rstrip('-')}"
-    number = int(bare) if bare.lstrip("+-").isdigit() else float(bare)
-    return number / 100 if "%" in cell else number
-
-
-def _levels(column: pd.Series, cells: list, gaps: set, spelling: Spelling) -> pd.Series:
-    """A column of text, truth values or dates. 'NA' is a gap only if it is one among numbers."""
-    suspects = spelling.gaps(cells)
-    if spelling.missing is not None:
-        absent = [cell for cell in suspects if str(cell) in spelling.missing]
+def _numbers(cells: pd.Series, decimal: str, missing: Collection[str] | None) -> pd.Series:
+    values = pd.Series(to_numbers(cells.tolist(), decimal), cells.index)
+    if missing is None:
+        _refuse_codes_for_missing(values, cells)
     else:
-        absent = [cell for cell in suspects if cell.lower() in MISSING or cell in gaps]
-        for cell in (cell for cell in suspects if cell.lower() in DOUBTFUL):
-            if cell in gaps:
-                advice = "missing, as it is among the numbers. If it is a level, pass missing=[]"
-                warn(f"{_place(column, cell)} is read as {advice}.")
-            elif cell.lower() not in ("none", "nil", "unknown"):
-                advice = f"a level. If it means missing, pass missing=[{cell!r}]"
-                warn(f"{_place(column, cell)} is read as {advice}.")
-    levels = cells
-    if absent:
-        column, levels = column.mask(column.isin(absent)), [c for c in cells if c not in absent]
-    if all(str(cell).lower() in ("true", "false") for cell in levels):
-        return column.map({cell: str(cell).lower() == "true" for cell in levels})
-    spellings: dict[str, object] = {}
-    for cell in levels[:100]:
-        if (twin := spellings.setdefault(str(cell).casefold().rstrip("."), cell)) != cell:
-            warn(f"{_place(column, cell)} and {twin!r} are read as two different levels.")
-            break
-    column = column.infer_objects()
-    return column.astype("str") if column.dtype == object else column
+        values = values[~values.isin(_as_numbers(missing))]
+    written = "".join(shapes := cells.loc[values.index[values != 0]].tolist())
+    if len(signs := [sign for sign in SIGNS if sign in written]) > 1:
+        raise InputError(f"{cells.name!r} mixes {' and '.join(signs)}. Use one unit.")
+    if 0 < written.count("%") < len(shapes):
+        bare = cells[~cells.str.contains("%") & (values.reindex(cells.index).abs() > 0)]
+        raise InputError(f"{place(bare)} has no %, and others have. Write them all in one way.")
+    return values
 
 
-def _place(column: pd.Series, cell: object) -> str:
-    return f"{cell!r} in row {(column == cell).idxmax()} of {column.name!r}"
+def _as_numbers(texts: Collection[str]) -> pd.Series:
+    return pd.to_numeric(pd.Series(list(texts), dtype=object), errors="coerce").dropna()
+
+
+def _refuse_codes_for_missing(values: pd.Series, cells: pd.Series) -> None:
+    """A run of nines that lies far from every other value, or alone below 0, is no measurement."""
+    for code in (values.min(), values.max()):
+        others = values[values != code]
+        if re.fullmatch(r"-?99+(\.9+)?", f"{code:.15g}") and len(others) > 2:
+            distance, spread = (others - code).abs().min(), others.max() - others.min()
+            if distance > 3 * spread or code < 0 <= others.min():
+                raise InputError(
+                    f'{place(cells[values == code])} looks like a code for "missing". '
+                    f"If it is, pass missing=[{code:.15g}]. If it is a real value, pass missing=[]."
+                )
+
+
+def _labels(cells: pd.Series, gaps: set[str], missing: Collection[str] | None) -> pd.Series:
+    """Text, truth values or dates. 'NA' is a gap only if the file's numbers use it for theirs."""
+    codes, distinct = pd.factorize(cells)
+    labels = pd.Series(distinct, dtype="str").str.replace("\xa0", " ")
+    labels = labels.str.replace(rf"^(-?\d+){RAISED_POINT}", r"\1.", regex=True)
+    if missing is not None:
+        absent = labels.isin(["", *missing]) | labels.str.replace(r"\.0+$", "", regex=True).isin(
+            missing
+        )
+    else:
+        absent = labels.str.lower().isin(MISSING) | labels.isin(gaps)
+    dates = read_dates(labels[~absent & ~labels.str.lower().isin(DOUBTFUL)])
+    if dates is not None and len(dates):
+        labels = dates.reindex(labels.index)
+    else:
+        for label in labels[labels.str.lower().isin(DOUBTFUL)] if missing is None else ():
+            _warn_of_reading(cells[cells == label], label in gaps)
+        labels = labels.mask(absent)
+        if labels.dropna().str.lower().isin(["true", "false"]).all():
+            labels = labels.str.lower().map({"true": True, "false": False})
+    return labels.take(codes).set_axis(cells.index)
+
+
+def _warn_of_reading(cells: pd.Series, as_gap: bool) -> None:
+    if as_gap:
+        advice = "missing, as it is among the numbers. If it is a level, pass missing=[]"
+        warn(f"{place(cells)} is read as {advice}.")
+    elif (label := cells.iloc[0]).lower() not in ("none", "nil", "unknown"):
+        warn(f"{place(cells)} is read as a level. If it means missing, pass missing=[{label!r}].")

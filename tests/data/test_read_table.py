@@ -71,6 +71,8 @@ def test_clean_files_read_as_in_pandas(name):
         "Flats let,,\nExported:,2024,\n,,\n" + CLEAN,
         '"Flats let,\nby town"\n' + CLEAN,
         "# Flats, let, 2024\n" + CLEAN.replace(",", ";").replace(".", ","),
+        "# Flats, let, in 2024\n#\n" + CLEAN,
+        CLEAN.replace(",", "  ").replace("  81", "\t81"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "".join(f",{line}\n" for line in CLEAN.splitlines()),
     ],
@@ -183,8 +185,6 @@ def test_utf8_is_never_taken_for_another_encoding(read, town):
 
 def test_levels_that_look_alike(read):
     assert read("x,town\n1,Bad Köln\n2,Bad\xa0Ko\u0308ln\n")["town"].nunique() == 1
-    with pytest.warns(lc.DataWarning, match="'ulm' in row 5 of 'town' and 'Ulm'"):
-        read(CLEAN + "ulm,1,2\n")
 
 
 def test_truth_values(read):
@@ -224,12 +224,13 @@ def test_notes_as_wide_as_the_table(read):
 
 def test_rows_that_only_resemble_a_footer_stay(read):
     assert len(read("quality,x\nAverage,1\nGood,2\nAverage,3\n")) == 3
-    assert len(read("quality,x\nGood,1\nGood,2\nAverage,7\n")) == 3
+    assert len(read(CLEAN + "Bad Ems,,\n")) == 4
+    assert len(read("g,x\na,1\nb,2\nc,3\nd,4\ne,10\n")) == 5
     assert len(read(CLEAN + "Bonn,,\n")) == 4
 
 
 def test_a_subtotal_is_pointed_out(read):
-    with pytest.warns(lc.DataWarning, match="Row 4 says 'Subtotal'"):
+    with pytest.warns(lc.DataWarning, match="'Subtotal' in row 4"):
         read(CLEAN.replace("Ulm", "Subtotal,2130.5,125\nUlm"))
 
 
@@ -243,13 +244,22 @@ def test_header_says_where_the_names_are(read):
     [
         (CLEAN.replace("620,", ""), "Row 3 has 2 of 3 values"),
         (CLEAN.replace("620", "620,5"), "Row 3 has '44' in column 4"),
-        (CLEAN + "Ulm,1,2\n" * PAST_THE_SAMPLE + "Ulm,1,5,2\n", f"line {PAST_THE_SAMPLE + 5}"),
+        (
+            CLEAN + "Ulm,1,2\n" * PAST_THE_SAMPLE + "Ulm,1,5,2\n",
+            f"Row {PAST_THE_SAMPLE + 5} has '2'",
+        ),
         (CLEAN + "Ulm,1,2\n" * PAST_THE_SAMPLE + "Ulm,1\n", f"Row {PAST_THE_SAMPLE + 5} has 2"),
         (CLEAN.replace("Fürth", '"Fürth'), "unclosed quote"),
         (CLEAN.replace("area", "rent "), "2 columns are named 'rent'"),
         (CLEAN.replace("rent", ""), "name every column"),
         ("1,2\n3,4\n", "header=False"),
         ("x;z\n1,5;1\n2.5;2\n", "decimal comma, but '2.5'"),
+        ("x;z\n1,5;1.25\n2,75;2.5\n", "of 'x' has a decimal comma.*of 'z'"),
+        ('x,z\n1.125,"7,25"\n2.250,3\n', "of 'z' has a decimal comma.*of 'x'"),
+        ("x;z\n1.125;1,3\n2.250;2\n", "'z' can be a decimal or a list"),
+        ('g,z\na,"1,3"\nb,2\n', "'z' can be a decimal or a list"),
+        ("g,z\na,5%\nb,7\n", "'7' in row 3 of 'z' has no %"),
+        ("town,rent\nUlm,620,5\nBonn,700,25\n", "name every column"),
         ("x,z\n$1,1\n€2,2\n", "mixes"),
         ("x,y\n1,2\n\nu,v\n3,4\n5,6\n", "Rows 1 and 4 both.*header=3"),
         ("", "no table"),
@@ -324,3 +334,72 @@ def test_limits(tmp_path, read, monkeypatch):
         lc.read_table(workbook(tmp_path / "far.xlsx", s=far_off))
     with pytest.raises(lc.InputError, match="16,384 columns"):
         read("x," * 20_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "row", "rows_kept"),
+    [
+        ("site,lead\nA,BDL\nB,2\nC,3\nD,9\n", 2, 4),
+        ("firm,sales\nShell,12\nEni,30\nTotal,21\n", 4, 3),
+        ("quality,x\nGood,1\nGood,2\nAverage,7\n", 4, 3),
+        ("a,b\n1,0\n1,1\n0,1\n1,0\n3,2\n", 6, 5),
+    ],
+)
+def test_a_row_that_may_be_data_is_for_the_user_to_settle(read, text, row, rows_kept):
+    with pytest.raises(lc.InputError, match=rf"skip=\[{row}\].*keep=\[{row}\]"):
+        read(text)
+    assert len(read(text, keep=[row])) == rows_kept
+    assert len(read(text, skip=[row])) == rows_kept - 1
+
+
+def test_summaries_that_the_arithmetic_bears_out_are_left_out(read):
+    footer = "Max,1510.5,81\nStd. dev.,492.6,19.5\nMedian,700.25,52\n"
+    with pytest.warns(lc.DataWarning, match="Left out"):
+        assert_frame_equal(read(CLEAN + footer), FLATS)
+
+
+def test_a_surveys_rows_of_questions_are_left_out(read):
+    ids = ",".join(f'"{{""ImportId"":""QID{j}""}}"' for j in range(3))
+    with pytest.warns(lc.DataWarning, match="rows 2 and 3"):
+        assert_frame_equal(
+            read(CLEAN.replace("area", f"area\nWhere?,How much?,Size\n{ids}")), FLATS
+        )
+
+
+@pytest.mark.parametrize("sep", [",", " ", "\t"])
+def test_row_names_as_r_writes_them(read, sep):
+    text = '"x","y"\n"p",1,2\n"q",3,4\n'.replace(",", sep)
+    assert read(text).to_dict("index") == {"p": {"x": 1, "y": 2}, "q": {"x": 3, "y": 4}}
+
+
+def test_a_name_can_start_like_a_comment(read):
+    assert list(read("# of rooms,rent\n1,2\n3,4\n")) == ["# of rooms", "rent"]
+
+
+@pytest.mark.parametrize("code", ["-99", "-99.0", "-99.00"])
+@pytest.mark.parametrize("other", ["7", "7.5", "$7", "7%"])
+def test_a_code_for_missing_is_queried_and_then_holds_in_every_column(read, code, other):
+    text = "g,x\n" + f"a,{other}\n" * 3 + f"{code},{code}\nb,{other}\n"
+    with pytest.raises(lc.InputError, match=r"missing=\[-99\]"):
+        read(text)
+    assert list(read(text, missing={-99})["g"]) == list("aaab")
+
+
+def test_nines_among_their_like_are_measurements(read):
+    assert list(read("g,x\na,40\nb,75\nc,99\nd,62\n")["x"]) == [40, 75, 99, 62]
+
+
+@pytest.mark.parametrize(
+    "style", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y %H:%M", "%d-%b-%Y", "%B %d, %Y"]
+)
+def test_dates_with_one_reading_become_dates(read, style):
+    days = pd.to_datetime(["2021-03-04", None, "2021-05-26"])
+    text = pd.DataFrame({"x": [1, 2, 4], "day": days.strftime(style)}).to_csv(index=False)
+    assert pd.DatetimeIndex(read(text)["day"]).equals(days)
+
+
+@pytest.mark.parametrize(
+    "cells", [["03/04/2021", "05/06/2021"], ["13/04/2021", "04/13/2021"], ["13/04/21", "1/2/21"]]
+)
+def test_dates_with_two_readings_stay_text(read, cells):
+    assert list(read(f"x,day\n1,{cells[0]}\n2,{cells[1]}\n")["day"]) == cells
