@@ -53,7 +53,7 @@ def _t_star(x: np.ndarray, area: float = 0.975) -> float:
 
 
 def _margin(x: np.ndarray, y: np.ndarray, share: float) -> float:
-    """The half-width for a miss whose variance is this share of σ²."""
+    """The half-width for a prediction error whose variance is this share of σ²."""
     rss = np.polyfit(x, y, 1, full=True)[1].item()
     return _t_star(x) * np.sqrt(share * rss / (len(x) - 2))
 
@@ -103,7 +103,7 @@ QUESTIONS = [
                 "Two RSEs each way is a good rough guide. The exact interval uses t and h₀.",
             ),
         ],
-        takeaway="A ruler weighs a penguin to within about 800 grams.",
+        takeaway="A flipper's length predicts one bird's mass to within about 800 grams.",
     ),
     Number(
         "prediction.endless_data",
@@ -113,7 +113,7 @@ QUESTIONS = [
         labels=["confidence|ci", "prediction|pi"],
         hints=[
             "As n grows, what happens to h₀, to the RSE, and to the t curve?",
-            "Put those three limits into both formulas. `stats.norm.ppf` gives the cut-off.",
+            "Put those three limits into both formulas. `stats.norm.ppf` gives the multiplier.",
         ],
         mistakes=[
             Mistake(
@@ -122,14 +122,14 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: [Z * 400, Z * 400],
-                "A confidence interval holds only estimation error. What do more data do to it?",
+                "A confidence interval allows only for estimation error, which more data shrink.",
             ),
             Mistake(lambda: [0, 2 * Z * 400], "That is the whole width, from end to end."),
             Mistake(lambda: [Z * 400, 0], "The confidence interval comes first."),
             Mistake(lambda: [0, 400], "One σ each way holds only about two thirds of the birds."),
             Mistake(
                 lambda: [0, 2 * 400],
-                "The idea is right. Now use the exact normal cut-off in place of 2.",
+                "The idea is right. Now use the exact normal multiplier in place of 2.",
             ),
         ],
         takeaway="Only the confidence interval vanishes.",
@@ -165,8 +165,8 @@ QUESTIONS = [
         inputs=_sample_and_point,
         points=2,
         hints=[
-            "You need three things: the RSE, h₀ and the cut-off of the t curve.",
-            "The variance of the miss is the new case's noise plus that of the estimated line.",
+            "You need three things: the RSE, h₀ and the t multiplier.",
+            "Add two variances: the new case's own, σ², and the fitted line's, σ² times h₀.",
         ],
         mistakes=[
             Mistake(
@@ -183,25 +183,26 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda x, y, x0: _with_cut_off(x, y, x0, Z),
-                f"That uses the normal cut-off. {NEEDS_T}",
+                f"That uses the normal multiplier. {NEEDS_T}",
             ),
             Mistake(
                 lambda x, y, x0: _with_cut_off(x, y, x0, 1.96),
                 f"1.96 suits a large sample. {NEEDS_T}",
             ),
             Mistake(
-                lambda x, y, x0: _with_cut_off(x, y, x0, 2), f"2 is only a rough cut-off. {NEEDS_T}"
+                lambda x, y, x0: _with_cut_off(x, y, x0, 2),
+                f"2 is only a rough multiplier. {NEEDS_T}",
             ),
             Mistake(
                 lambda x, y, x0: _with_cut_off(x, y, x0, _t_star(x, 0.95)),
-                "That cut-off leaves 5% in each tail, which makes a 90% interval.",
+                "That multiplier leaves 5% in each tail, which makes a 90% interval.",
             ),
             Mistake(
                 lambda x, y, x0: _margin(x, y, (1 + _h0(x, x0)) * (len(x) - 2) / (len(x) - 1)),
                 "Your RSE divides the RSS by n - 1. A line has two coefficients.",
             ),
         ],
-        takeaway="The 1 under the root is the part that no sample can shrink.",
+        takeaway="The 1 under the root is the new case's noise, which more data cannot shrink.",
     ),
     Choice(
         "prediction.wrong_model",
@@ -253,7 +254,7 @@ QUESTIONS = [
                 "The order is backwards. The poorer households come first.",
             ),
         ],
-        takeaway="A good overall figure can be the average of two bad ones.",
+        takeaway="Good overall coverage can hide too much in one group and too little in another.",
     ),
     Choice(
         "prediction.more_rows",
@@ -271,7 +272,7 @@ QUESTIONS = [
             ),
             Mistake(
                 "c",
-                "h₀ never sees the response. It shrinks at every income, so the band evens out.",
+                "h₀ depends only on the incomes, so it cannot tell how much the spending varies.",
             ),
             Mistake("d", "Only the confidence band shrinks to nothing. This one keeps its noise."),
         ],
@@ -284,7 +285,7 @@ QUESTIONS = [
         points=2,
         hints=[
             "Draw the designs on a scatter plot of the cars' horsepower against their weight.",
-            "Check each predictor's range, then compare each design's h₀ with the cars' largest.",
+            "Check each predictor's range, then compare each design's leverage with the cars'.",
         ],
         mistakes=[
             Mistake(

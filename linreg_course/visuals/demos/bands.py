@@ -53,8 +53,8 @@ class Bands(Demo):
         of_mean, of_row = stdtrit(n - 2, 0.975) * fit.rse * np.sqrt([h, 1 + h])
 
         band = self.axes.fill_between
-        band(GRID, line - of_row, line + of_row, color="C5", alpha=0.3, label="prediction")
-        self.axes.scatter(x, y, color="0.45", s=16 if n <= 200 else 4)
+        band(GRID, line - of_row, line + of_row, color="C1", alpha=0.15, label="prediction")
+        self.axes.scatter(x, y, color="C0", s=16 if n <= 200 else 4)
         band(GRID, line - of_mean, line + of_mean, color="C1", alpha=0.6, label="confidence")
         self.axes.plot(GRID, _true_mean(GRID, truth), "k--", linewidth=1.2, label="true mean")
         middle = len(GRID) // 2
