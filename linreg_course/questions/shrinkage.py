@@ -71,7 +71,7 @@ QUESTIONS = [
             Mistake(
                 lambda: _slope("nox", 100, scaled=False),
                 "The predictors were not standardised. The values of `nox` are small, so it needs "
-                "a large slope, and the penalty has crushed it for that alone.",
+                "a large slope, which the penalty shrinks heavily only because of the units.",
             ),
             Mistake(lambda: _slope("nox", 0), "That is the least squares slope. Add the penalty."),
             Mistake(
@@ -162,7 +162,7 @@ QUESTIONS = [
                 "Those are the predictors that the lasso drops. List the ones that it keeps.",
             ),
         ],
-        takeaway="The lasso selects as it shrinks.",
+        takeaway="The lasso sets weak slopes to exactly zero, so it also selects predictors.",
     ),
     Number(
         "shrinkage.mend",
@@ -186,7 +186,7 @@ QUESTIONS = [
                 "The factor is right, and the direction wrong. The penalty was already too strong.",
             ),
         ],
-        takeaway="An alpha means nothing without its formula.",
+        takeaway="Before you copy an alpha, check what its penalty is added to.",
     ),
     Number(
         "shrinkage.last",
@@ -202,11 +202,12 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _lone_slopes().max(),
-                "A negative slope resists the penalty just as a positive one does.",
+                "That is the largest positive slope. Soft thresholding treats negative ones alike.",
             ),
             Mistake(
                 lambda: max(abs(_slope(name, 0)) for name in _tracts()),
-                "That is the largest slope of the full model. The last survivor stands alone.",
+                "That is the largest slope of the full model. With the other slopes at zero, "
+                "what counts is the slope that each column has alone.",
             ),
         ],
         takeaway="No larger alpha is worth trying, so a lasso's grid can start here.",
@@ -217,7 +218,7 @@ QUESTIONS = [
         right="a",
         points=2,
         hints=[
-            "Only the held-back customers can judge. Choose alpha without them.",
+            "Fit each method to `x_train` and `y_train`, and compare their RMSEs on `x_test`.",
             "Put a `StandardScaler` before `RidgeCV` and `LassoCV`, with alphas spaced by ratios.",
         ],
         mistakes=[
@@ -229,12 +230,12 @@ QUESTIONS = [
             Mistake(
                 "c",
                 "With more columns than rows, least squares can fit any response perfectly. Look "
-                "at its error on the held-back customers.",
+                "at its RMSE on the held-back customers.",
             ),
             Mistake(
                 "d",
-                "Least squares has no single solution here, but a penalty settles the matter. "
-                "Compare the test errors with the SD of the balances.",
+                "Least squares has no single solution here, but a penalised fit does. "
+                "Compare the test RMSEs with the SD of the balances.",
             ),
         ],
         takeaway="When a few columns do all the work, the lasso is the penalty to try.",

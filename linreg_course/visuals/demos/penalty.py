@@ -52,8 +52,8 @@ class Penalty(Demo):
         kept = abs(slopes) > 1e-9
         places, zeros = np.arange(len(slopes)), np.where(kept, np.nan, 0)
 
-        self.axes.vlines(places, 0, slopes, color="C0", linewidth=11, label="penalised")
-        self.axes.plot(places, zeros, "x", color="C1", markersize=8, label="exactly zero")
+        self.axes.vlines(places, 0, slopes, color="C1", linewidth=11, label="penalised")
+        self.axes.plot(places, zeros, "x", color="black", markersize=8, label="exactly zero")
         self.axes.set_title(
             f"{penalty.capitalize()}, alpha {alpha:g}: {kept.sum()} of {len(slopes)} slopes "
             f"not zero, training R² {1 - np.var(y - z @ slopes) / np.var(y):.3f}"
