@@ -99,8 +99,8 @@ QUESTIONS = [
             ),
             Mistake(
                 "d",
-                "Try it. Centring changes what the main effects mean, but it describes the same "
-                "surface, with the same test of the product.",
+                "Try it. Centring changes what the main effects mean, but it gives the same "
+                "fitted values, and the same test of the product.",
             ),
         ],
         takeaway="A main effect is the slope where the other predictor is zero.",
@@ -149,7 +149,7 @@ QUESTIONS = [
                 "Your slopes leave out the main effect, which is their value at zero hits.",
             ),
         ],
-        takeaway="Seniority goes with much more pay among players who hit a lot.",
+        takeaway="A further year goes with much more pay among players with many hits.",
     ),
     Number(
         "interactions.interval",
@@ -159,8 +159,8 @@ QUESTIONS = [
         within=0.03,  # so that 2 SE passes as well as t SE
         points=2,
         hints=[
-            "The slope is a sum of two estimates, and those estimates are correlated.",
-            "Use `cov_params()` or `t_test`. Or refit with `Years - 10`, and read the main effect.",
+            "The slope is the coefficient of `Hits`, plus 10 times that of the product.",
+            "Write that sum as a null hypothesis for `t_test`, and call `conf_int` on the result.",
         ],
         mistakes=[
             Mistake(
@@ -169,7 +169,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _interval(np.hypot(_salary().bse["Hits"], 10 * _salary().bse[PRODUCT])),
-                "The centre is right, but you left out the covariance of the two estimates.",
+                "The centre is right, but the estimates are correlated. `t_test` allows for that.",
             ),
             Mistake(
                 lambda: _interval(_salary().bse["Hits"]),
@@ -178,14 +178,14 @@ QUESTIONS = [
             Mistake(
                 lambda: _interval(_salary().bse["Hits"] + 10 * _salary().bse[PRODUCT]),
                 "The centre is right, but neither standard errors nor the ends of intervals can be "
-                "added. Work with the variances and the covariance.",
+                "added. `t_test` combines the two estimates correctly.",
             ),
             Mistake(
                 lambda: _interval(-_salary(years_from=10).bse["Hits"]),
                 "Give the lower end first.",
             ),
         ],
-        takeaway="Far from zero, in the very model whose `Hits` row looked like nothing.",
+        takeaway="This slope is far from zero, though the main effect was not significant.",
     ),
     Number(
         "interactions.mend",
@@ -212,7 +212,7 @@ QUESTIONS = [
                 lambda: _mass("flipper * male"), "flipper:male", "pvalues", other_terms=[]
             ),
         ],
-        takeaway="The missing main effect had manufactured an interaction.",
+        takeaway="The product was significant only because a main effect was missing.",
     ),
     Choice(
         "interactions.size",
@@ -220,7 +220,7 @@ QUESTIONS = [
         right="a",
         hints=[
             "Find each division's slope, in thousand dollars per hit.",
-            "Hold both ends of the product's interval against the slope in the East.",
+            "Compare both ends of the product's interval with the slope in the East.",
         ],
         mistakes=[
             Mistake(
@@ -230,7 +230,7 @@ QUESTIONS = [
             ),
             Mistake(
                 "c",
-                "A p-value just under the level means an interval that only just misses zero. "
+                "A p-value just under the level means an interval that only just excludes zero. "
                 "How wide is it?",
             ),
             Mistake(
@@ -238,7 +238,7 @@ QUESTIONS = [
                 "The row of `west` compares players with no hits. It says nothing about slopes.",
             ),
         ],
-        takeaway="Size and interval tell you what neither R² nor the p-value can.",
+        takeaway="Judge an interaction by its size and its interval, and not by R².",
     ),
     Choice(
         "interactions.curve",
