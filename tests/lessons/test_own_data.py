@@ -1,6 +1,8 @@
 """Lesson 22 works on a learner's file when only its path and its formula are changed."""
 
+import re
 import warnings
+from itertools import pairwise
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -8,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from pandas.testing import assert_frame_equal
 
 import linreg_course as lc
@@ -17,21 +20,43 @@ from linreg_course.grading.notebook import code_cells
 LESSON = MATERIAL / "notebooks" / "22_your_own_data.ipynb"
 EXTRAS = LESSON.parent / "extras"
 RENT, AREA, KIND = "Rent ($) / fees ($)", "floor area, m²", "class"
+HOUSE_TYPES = [
+    f"Residential property, sold with vacant possession: {kind}"
+    for kind in ["detached house", "detached bungalow", "terraced house"]
+]
 
 
 @pytest.fixture
-def run_lesson(monkeypatch):
-    """Run every cell but the first, and return the variables. Only our own warnings may arise."""
-    monkeypatch.setattr(lc, "show", lambda figure, alt: plt.close(figure))
+def figures(monkeypatch):
+    """The figures that the lesson shows."""
+    shown = []
 
-    def run(path, formula):
+    def show(figure, alt):
+        shown.append(figure)
+        plt.close(figure)
+
+    monkeypatch.setattr(lc, "show", show)
+    return shown
+
+
+@pytest.fixture
+def run_lesson(figures):
+    """Run every cell but the first, and return the variables. Only our own warnings may arise.
+
+    The learner pastes the formula into step 6, unless `settled_on` gives another or is None.
+    """
+
+    def run(path, formula, settled_on=""):
         settings, *cells = code_cells(nbformat.read(LESSON, 4))
         assert [line.split()[0] for line in settings.source.splitlines()] == ["PATH", "FORMULA"]
         names = {"PATH": str(path), "FORMULA": formula}
         with plt.rc_context({"backend": "agg"}), warnings.catch_warnings(action="error"):
             warnings.simplefilter("ignore", lc.DataWarning)
             for cell in cells:
-                exec(cell.source, names)
+                source = cell.source.replace("%xmode Minimal", "")
+                if settled_on is not None and source.startswith("SETTLED_ON ="):
+                    source = f"SETTLED_ON = {settled_on or formula!r}\n" + source.partition("\n")[2]
+                exec(source, names)
         return names
 
     return run
@@ -115,3 +140,97 @@ def test_the_example_file_holds_the_penguins():
         survey = lc.read_table(EXTRAS / "penguin_survey.csv").drop(columns="Bird no.")
     penguins = lc.load("penguins")
     assert_frame_equal(survey.set_axis(penguins.columns, axis=1), penguins)
+
+
+@pytest.fixture
+def houses(tmp_path):
+    """A file of house sales, with large prices, years, long level names and dates."""
+    rng, n = np.random.default_rng(0), 120
+    sold = pd.Timestamp("2021-01-01") + pd.to_timedelta(rng.integers(0, 1460, n), "D")
+    area = rng.integers(40, 250, n)
+    table = {
+        "price": (60_000 + 3_000 * area + rng.normal(0, 40_000, n)).round(-2),
+        "area": area,
+        "year": sold.year,
+        "type": rng.choice(HOUSE_TYPES, n),
+        "date": sold.strftime("%d/%m/%Y"),
+    }
+    pd.DataFrame(table).to_csv(tmp_path / "houses.csv", index=False)
+    return tmp_path / "houses.csv"
+
+
+def drawn_axes(figures):
+    for figure in figures:
+        FigureCanvasAgg(figure).draw()
+        yield from figure.axes
+
+
+def tick_labels(axis):
+    low, high = sorted(axis.get_view_interval())
+    ticks = zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=True)
+    return [label for place, label in ticks if low <= place <= high]
+
+
+def test_after_a_wrong_name_the_end_of_the_page_points_to_the_error(houses, run_lesson, capsys):
+    """Run All stops at an error, but scrolls to the last cell."""
+    with pytest.raises(lc.InputError, match=r"aera.*Did you mean 'area'"):
+        run_lesson(houses, "price ~ aera")
+    assert "Finished" not in capsys.readouterr().out
+    run_lesson(houses, "price ~ area")
+    assert capsys.readouterr().out.endswith("Finished.\n")
+
+    *cells, status, pointer = nbformat.read(LESSON, 4).cells
+    assert any("%xmode Minimal" in cell.source for cell in cells)  # no traceback buries it
+    assert status.outputs[0].text == "Finished.\n"
+    assert re.search(r'"Finished".*an error stopped the run', pointer.source)
+    heading = re.search(r'href="#(.*?)"', pointer.source)[1].replace("-", " ")
+    assert any(cell.source.startswith(f"## {heading}\n") for cell in cells)
+
+
+@pytest.mark.parametrize("settled_on", [None, "price ~ year"], ids=["at first", "after a change"])
+def test_the_test_rows_stay_unseen_until_the_learner_settles(
+    houses, run_lesson, figures, capsys, settled_on
+):
+    names = run_lesson(houses, "price ~ area", settled_on)
+    printed = capsys.readouterr().out
+    assert not {"predicted", "actual", "reported"} & set(names)
+    assert not re.search("test RMSE|cover|estimate|lower", printed)
+    assert not any("predicted" in ax.get_xlabel() for figure in figures for ax in figure.axes)
+    assert "paste your final formula into SETTLED_ON" in printed
+    assert printed.endswith("Steps 6 and 7 are still locked.\n")
+
+
+def test_the_example_is_unlocked_so_that_nbval_runs_every_step():
+    cells = code_cells(nbformat.read(LESSON, 4))
+    printed = "".join(output.get("text", "") for cell in cells for output in cell.outputs)
+    assert "test RMSE" in printed
+
+
+def test_the_ticks_of_prices_do_not_run_together(houses, run_lesson, figures):
+    names = run_lesson(houses, "price ~ area + year + type")
+    diagnosis = names["tidy_plots"](lc.diagnose(names["fit"]))
+    for ax in drawn_axes([*figures, diagnosis.figure]):
+        boxes = [label.get_window_extent() for label in tick_labels(ax.xaxis)]
+        assert len(boxes) >= 2, ax.get_xlabel()
+        assert all(left.x1 + 4 < right.x0 for left, right in pairwise(boxes)), ax.get_xlabel()
+
+
+def test_years_are_labelled_as_whole_years(houses, run_lesson, figures):
+    run_lesson(houses, "price ~ area + year")
+    panels = [ax for ax in drawn_axes(figures) if ax.get_xlabel() == "year"]
+    assert len(panels) == 3
+    for ax in panels:
+        labels = [label.get_text() for label in tick_labels(ax.xaxis)]
+        assert labels == ["2021", "2022", "2023", "2024"]
+
+
+def test_long_level_names_are_shown_whole(houses, run_lesson, figures):
+    run_lesson(houses, "price ~ area + type")
+    panels = [ax for ax in drawn_axes(figures) if ax.get_title("left") == "type"]
+    assert len(panels) == 3
+    for ax in panels:
+        labels = tick_labels(ax.yaxis)
+        assert [" ".join(label.get_text().split()) for label in labels] == sorted(HOUSE_TYPES)
+        boxes = [label.get_window_extent() for label in labels]
+        assert all(box.x0 >= 0 for box in boxes)
+        assert not any(upper.overlaps(lower) for upper, lower in pairwise(boxes))
