@@ -85,7 +85,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _durbin_watson(_quarters().sort_values("growth")["residual"]),
-                "The rows are still sorted by growth, which parts each quarter from the next.",
+                "The rows are still sorted by growth, so successive quarters are not neighbours.",
             ),
             Mistake(
                 lambda: _durbin_watson(_quarters()["unemp_change"]),
@@ -149,7 +149,7 @@ QUESTIONS = [
         right="d",
         hints=[
             "It takes two things to make a slope's usual interval too narrow.",
-            "In each study, ask whether the errors have a memory, and whether the predictor has.",
+            "In each study, ask whether the errors come in runs, and whether x changes slowly.",
         ],
         mistakes=[
             Mistake(
@@ -167,7 +167,7 @@ QUESTIONS = [
                 "Errors that zigzag cancel along a slow predictor, so this interval is too wide.",
             ),
         ],
-        takeaway="The danger is a memory in both the errors and the predictor.",
+        takeaway="The danger comes when both the errors and the predictor change slowly.",
     ),
     Function(
         "correlated.gls",
@@ -202,7 +202,7 @@ QUESTIONS = [
                 "That matches the intercept of the right fit. Return its slope.",
             ),
         ],
-        takeaway="What is left in each row's error is only its fresh shock.",
+        takeaway="Each new row's error is just its shock, and the shocks are independent.",
     ),
     Number(
         "correlated.spurious",
@@ -237,7 +237,7 @@ QUESTIONS = [
                 lambda: ols("realgovt ~ pop", load("macro").diff().dropna()), "pop", "tvalues"
             ),
         ],
-        takeaway="The changes show no link. The large t in levels was no evidence of one.",
+        takeaway="The changes give no evidence of a link, and nor did the large t in levels.",
     ),
     Choice(
         "correlated.verdict",
@@ -264,6 +264,6 @@ QUESTIONS = [
                 "Rows need not be dates to have a meaningful order. Plot the residuals by row.",
             ),
         ],
-        takeaway="Correlated residuals are often a missing predictor that drifts along the rows.",
+        takeaway="Correlated residuals often point to a missing predictor that changes slowly.",
     ),
 ]

@@ -33,16 +33,16 @@ def _study(rho: float, predictor: str) -> tuple[np.ndarray, np.ndarray, np.ndarr
     """The first sample's errors, and each sample's slope and 95% margin. The true slope is 1."""
     x, errors = _centred(predictor), _ar1(rho, seed=0)
     spread = (x**2).sum(axis=0)
-    misses = (x * errors).sum(axis=0) / spread
-    rss = N * errors.var(axis=0) - misses**2 * spread
+    deviations = (x * errors).sum(axis=0) / spread
+    rss = N * errors.var(axis=0) - deviations**2 * spread
     margins = stats.t.ppf(0.975, N - 2) * np.sqrt(rss / (N - 2) / spread)
-    return errors[:, 0].copy(), 1 + misses, margins
+    return errors[:, 0].copy(), 1 + deviations, margins
 
 
 class Autocorrelation(Demo):
     alt = (
         "On the left, 100 errors that stay above or below zero for several steps at a time. On "
-        "the right, 50 intervals for the slope, of which many more than one in twenty miss it."
+        "the right, 50 intervals for the slope, of which many more than one in twenty omit it."
     )
 
     def controls(self) -> dict[str, Control]:
@@ -54,7 +54,7 @@ class Autocorrelation(Demo):
     def setup(self, figure: Figure) -> None:
         self.errors, self.intervals = figure.subplots(1, 2, width_ratios=[2, 3])
         self.errors.set(xlabel="time", ylabel="error", xlim=(-1, N), ylim=(-4, 4))
-        self.errors.axhline(0, color="black", linewidth=1)
+        self.errors.axhline(0, color="grey", linewidth=1)
         self.intervals.set(xlabel=f"sample (the first {SHOWN})", ylabel="slope and 95% interval")
         self.intervals.set(xlim=(-1, SHOWN), ylim=(-0.4, 2.4))
         self.intervals.axhline(1, color="black", linestyle="--", linewidth=1)
@@ -67,7 +67,7 @@ class Autocorrelation(Demo):
         self.errors.set_title("One sample's errors")
         for hit, colour, marker, label in [
             (True, "C0", ".", "contains the true slope"),
-            (False, "C1", "s", "misses it"),
+            (False, "C1", "s", "does not"),
         ]:
             rows = np.flatnonzero(covers[:SHOWN] == hit)
             low, high = slopes[rows] - margins[rows], slopes[rows] + margins[rows]
