@@ -104,7 +104,7 @@ QUESTIONS = [
         right=lambda: 10 ** np.linspace(-1, 2, 7),
         relative=0.005,
         hints=[
-            "Alpha acts by ratios, so each value should be a fixed multiple of the one before.",
+            "Each alpha should be the same multiple of the one before.",
             "`np.logspace` takes the exponents of the two ends, and `np.geomspace` the ends.",
         ],
         mistakes=[
@@ -125,7 +125,7 @@ QUESTIONS = [
                 "An alpha of 0 is just OLS, and equal steps skip all the small penalties.",
             ),
         ],
-        takeaway="Two values to each power of ten, and no 0.",
+        takeaway="Equal ratios give every tenfold range the same number of tries.",
     ),
     Number(
         "search.limits",
@@ -144,7 +144,7 @@ QUESTIONS = [
             ),
             Mistake(lambda: [-1, 2], "Those suit `np.logspace`. hyperopt uses another base."),
         ],
-        takeaway="Three tools, three conventions: draw a few values and look before you search.",
+        takeaway="Libraries take their limits in different forms, so print a few draws first.",
     ),
     Function(
         "search.scale",
@@ -162,7 +162,8 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda training, held_out: _scaled_by(held_out, held_out),
-                "The held-out rows are on a scale of their own, which the slopes know nothing of.",
+                "You used the held-out rows' own means and SDs. The slopes were fitted to rows "
+                "scaled by the training rows' ones.",
             ),
             Mistake(
                 lambda training, held_out: _scaled_by(training, held_out, ddof=1),
@@ -196,14 +197,15 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _engel_mse("sd"),
-                "No leak now, but you changed the scaler, and with it what alpha means.",
+                "No leak now, but you changed the scaler, so the same alpha now shrinks by a "
+                "different amount. Keep `MinMaxScaler`.",
             ),
             Mistake(
                 lambda: _engel_mse("none"),
                 "No leak now, but no scaler either. Keep it, and refit it inside each fold.",
             ),
         ],
-        takeaway="The leak had hidden over a tenth of the error.",
+        takeaway="The leak had hidden over a tenth of the MSE.",
     ),
     Number(
         "search.grid",
@@ -226,7 +228,7 @@ QUESTIONS = [
                 "That wins on all of `auto`. Search on the cars in `few`.",
             ),
         ],
-        takeaway="More columns than cars can win, if the penalty is strong enough.",
+        takeaway="A model with more columns than rows can win, if its penalty is strong enough.",
     ),
     Plot(
         "search.curve",
@@ -264,7 +266,7 @@ QUESTIONS = [
             Mistake(
                 lambda: _score(*_winner()),
                 "That is the search's best score, which is optimistic. Cross-validating "
-                "`best_estimator_` only repeats it: all 40 cars had a say in that choice.",
+                "`best_estimator_` only repeats it: all 40 cars helped to choose it.",
             ),
             Mistake(lambda: -_nested(), "The right size, but an MSE cannot be negative."),
             Mistake(
@@ -273,7 +275,7 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _car_mse(*_winner(), EVERY_TENTH, EVERY_TENTH),
-                "That is the winner's error on the cars that it was fitted to.",
+                "That is the winner's MSE on the cars that it was fitted to.",
             ),
         ],
         takeaway="It is higher than the best score, as it usually is.",
@@ -299,10 +301,10 @@ QUESTIONS = [
             ),
             Mistake(
                 "d",
-                "OLS could not fit so many columns, but ridge can, and held-out rows are the judge "
-                "of whether it overfits.",
+                "OLS could not fit so many columns, but ridge can. Held-out rows will show "
+                "whether it overfits.",
             ),
         ],
-        takeaway="This search paid, because it offered something that OLS lacked: curves.",
+        takeaway="Judge a search by its nested score, against a baseline on the same folds.",
     ),
 ]
