@@ -123,9 +123,25 @@ def test_each_topic_has_one_exercise_and_each_demo_a_lesson():
 @pytest.mark.parametrize(
     "contents", [LESSONS[0], Path(MATERIAL, "README.md")], ids=["00", "README"]
 )
-def test_the_contents_list_every_lesson(contents):
+def test_the_contents_list_every_lesson_with_its_time(contents):
     text = contents.read_text(encoding="utf-8")
-    assert [path.name for path in LESSONS[1:] if path.name not in text] == []
+    for path in LESSONS[1:]:
+        minutes = re.search(r"\*About (\d+) minutes", text_of(path))[1]
+        assert re.search(rf"{path.name}\) \| [^|]+ \| {minutes} \|", text), path.name
+
+
+@each(LESSONS[1:22])
+def test_a_lesson_pauses_for_the_reader(path):
+    main_path = text_of(path).partition("## Going deeper")[0]
+    assert main_path.count("**Check yourself.**") >= 2
+    assert main_path.count("**Check yourself.**") == main_path.count("<summary>Answer</summary>")
+
+
+@each(LESSONS + SOLUTIONS)
+def test_the_code_in_view_stacks_no_arrays(path):
+    cells = [c for c in code_cells(read(path)) if FOLDED not in c.metadata.get("tags", [])]
+    code = "\n".join(cell.source for cell in cells)
+    assert not re.search(r"keepdims|:, None\]|\[None, |newaxis|\.mT|einsum|axis=-1", code)
 
 
 @each(LESSONS + SOLUTIONS)
