@@ -94,7 +94,7 @@ QUESTIONS = [
                 "Those are the four poorest households. A distance is an absolute difference.",
             ),
         ],
-        takeaway="Four households decided it, and the other 231 had no say.",
+        takeaway="Only four households count in this prediction, and the other 231 are ignored.",
     ),
     Number(
         "knn.everyone",
@@ -121,13 +121,14 @@ QUESTIONS = [
         inputs=_scatter,
         points=2,
         hints=[
-            "`abs(x[:, None] - x)` holds the distance between every pair of rows.",
-            "Sort each row of that table with `argsort`. Who always comes first?",
+            "Loop over the rows. For row `i`, `abs(x - x[i])` holds its distance from every row.",
+            "Put the responses in order of that distance, with `np.argsort`. Which row always "
+            "comes first?",
         ],
         mistakes=[
             Mistake(
                 lambda x, y, k: _mse_from_ranks(x, y, 0, k),
-                "Each row is counted among its own neighbours, so this is the training error.",
+                "Each row is counted among its own neighbours, so this is the training MSE.",
             ),
             Mistake(
                 lambda x, y, k: _mse_from_ranks(x, y, 1, k),
@@ -138,7 +139,7 @@ QUESTIONS = [
                 "That is the RMSE. Leave out the square root.",
             ),
         ],
-        takeaway="For KNN too, leaving one out needs no refitting.",
+        takeaway="To leave a row out of KNN, you need only skip it among its own neighbours.",
     ),
     Plot(
         "knn.curve",
@@ -161,9 +162,9 @@ QUESTIONS = [
             Mistake(
                 lambda: _curve(sign=-1), "The plot is upside down. scikit-learn negates the MSE."
             ),
-            Mistake(lambda: (KS, np.sqrt(_curve()[1])), "These are roots. Plot the MSEs."),
+            Mistake(lambda: (KS, np.sqrt(_curve()[1])), "These are RMSEs. Plot the MSEs."),
         ],
-        takeaway="Variance spoils the left end, and bias the right.",
+        takeaway="A small k has too much variance, and a large k too much bias.",
     ),
     Names(
         "knn.columns",
@@ -171,17 +172,17 @@ QUESTIONS = [
         right=_best_media,
         hints=[
             "There are seven combinations. Cross-validate each as in question 4.",
-            "`combinations(columns, size)` lists those of one size.",
+            "Write the seven lists of names, loop over them, and keep the one with the lowest MSE.",
         ],
         mistakes=[
             Mistake(
                 lambda: list(MEDIA),
-                "More predictors are not always better. Each has an equal say in the distance, "
-                "whether or not it matters.",
+                "More predictors are not always better. Each counts equally in the distance, "
+                "whether or not it adds information.",
             ),
             Mistake(lambda: ["TV"], "That is the best single predictor. Does another one help it?"),
         ],
-        takeaway="A regression can give a useless predictor a slope near zero. KNN cannot.",
+        takeaway="A predictor that adds nothing to the others still counts in KNN's distance.",
     ),
     Number(
         "knn.mend",
@@ -200,11 +201,11 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _cv_mse(*DEBT, "all")[5 - 1] ** 0.5,
-                "The right cure, applied too early. Learn the scaling inside each fold.",
+                "You standardised all the rows at once. Put the scaler inside the pipeline.",
             ),
             Mistake(
                 lambda: _cv_mse(*DEBT, "range")[5 - 1] ** 0.5,
-                "Min-max scaling is a fair cure too, but the question asks for the lesson's.",
+                "Min-max scaling is a fair cure too, but here use `StandardScaler`.",
             ),
             Mistake(lambda: _cv_mse(*DEBT)[5 - 1], "That is the mean MSE. Now take its root."),
             Mistake(
@@ -212,7 +213,7 @@ QUESTIONS = [
                 "You averaged the five roots. Average the MSEs first, and then take the root.",
             ),
         ],
-        takeaway="The method was fine. Its idea of distance was not.",
+        takeaway="Without scaling, the predictor with the widest spread picks the neighbours.",
     ),
     Choice(
         "knn.decide",
@@ -230,13 +231,13 @@ QUESTIONS = [
             ),
             Mistake(
                 "b",
-                "Assuming no shape has a price. Does any k reach the regression's error?",
+                "KNN needs close neighbours to do well. Does any k reach the regression's MSE?",
             ),
             Mistake(
                 "d",
-                "Try a k in the hundreds. The error tends to the mean's, not to the line's.",
+                "Try a k in the hundreds. KNN's predictions tend to the mean, not to the line.",
             ),
         ],
-        takeaway="With several predictors and a nearly linear truth, the line is hard to beat.",
+        takeaway="With several predictors and a few hundred rows, a regression often beats KNN.",
     ),
 ]

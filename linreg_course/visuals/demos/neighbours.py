@@ -43,12 +43,12 @@ class Neighbours(Demo):
         (x, y), true = _sample(truth), TRUTHS[truth](GRID)
         by_knn, by_line = _knn(x, y, GRID, k), np.polyval(np.polyfit(x, y, 1), GRID)
         training = np.mean((y - _knn(x, y, x, k)) ** 2)
-        # A new row's expected squared error is the noise's variance plus the fit's squared miss.
+        # MSE on new rows is the errors' variance plus the fit's mean squared gap from the truth.
         knn_mse, line_mse = (1 + np.mean((fit - true) ** 2) for fit in (by_knn, by_line))
 
-        self.axes.scatter(x, y, color="0.6", s=18)
-        self.axes.plot(GRID, true, "C0:", label="truth")
-        self.axes.plot(GRID, by_line, "k--", linewidth=1.3, label="least squares")
+        self.axes.scatter(x, y, color="C0", s=18)
+        self.axes.plot(GRID, true, "k--", linewidth=1.3, label="truth")
+        self.axes.plot(GRID, by_line, color="0.35", linewidth=1.3, label="least squares")
         self.axes.plot(GRID, by_knn, "C1", label="KNN")
         self.axes.set_title(
             f"k = {k}: training MSE {training:.2f}. "
