@@ -95,8 +95,8 @@ QUESTIONS = [
         right=lambda: _beyond_3("studentized"),
         hints=[
             "`.get_influence()` on a statsmodels fit has the studentized residuals, as has "
-            " `lc.influence`.",
-            "You want `resid_studentized_external`. Keep the labels where its size passes 3.",
+            "`lc.influence`.",
+            "You want `resid_studentized_external`. Keep the labels where its `abs` is above 3.",
         ],
         mistakes=[
             Mistake(
@@ -127,6 +127,11 @@ QUESTIONS = [
             Mistake(
                 lambda: (_cars()["leverage"], _cars()["internal"]),
                 "Nearly. These use the RSE of all the rows, and we want the external version.",
+            ),
+            Mistake(
+                lambda: (_cars()["leverage"], _cars()["studentized"].abs()),
+                "Those are the residuals' sizes. Keep their signs, to show which side of the fit "
+                "each car is on.",
             ),
             Mistake(
                 lambda: (_cars()["studentized"], _cars()["leverage"]),
@@ -210,8 +215,8 @@ QUESTIONS = [
             ),
             Mistake(
                 "c",
-                "Leverage depends only on the predictor. Nearly all of these tracts have ordinary "
-                "crime rates.",
+                "Print their `crim`: all but one are below 10, in a column that reaches 89. Then "
+                "look at their `medv`.",
             ),
         ],
         takeaway="Outliers with something in common tell you how the data were made.",
@@ -233,7 +238,7 @@ QUESTIONS = [
             Mistake(
                 "c",
                 "The cut-off is a rule of thumb. He stands far apart from the rest: refit without "
-                "him and count the move in standard errors.",
+                "him, and see how far the slope moves.",
             ),
             Mistake(
                 "d",
