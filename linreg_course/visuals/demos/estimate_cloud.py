@@ -24,14 +24,14 @@ def _draws(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 class EstimateCloud(Demo):
     alt = (
-        "On the left, two predictors with a correlation of 0.9. On the right, their estimated "
+        "On the left, two predictors with a correlation of 0.98. On the right, their estimated "
         "slopes in 500 samples form a thin, falling cloud: when one is too high, the other is low."
     )
     size = (8.4, 4.2)
 
     def controls(self) -> dict[str, Control]:
         return {
-            "r": steps("correlation", 0.9, CORRELATIONS),
+            "r": steps("correlation", 0.98, CORRELATIONS),
             "n": steps("rows, n", 50, SIZES),
         }
 
