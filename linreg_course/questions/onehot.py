@@ -257,7 +257,8 @@ QUESTIONS = [
         right="b",
         hints=[
             "Refit with Dream as the reference, and look at the island rows again.",
-            "Find the interval for Torgersen's coefficient. Does it rule out a few millimetres?",
+            "Question 7's test answers the study's question. One of three pairs can stand out by "
+            "chance, so use Torgersen's interval only to see how large a difference could be.",
         ],
         mistakes=[
             Mistake(
@@ -267,7 +268,8 @@ QUESTIONS = [
             ),
             Mistake(
                 "c",
-                "Not significant is not the same as no difference. Look at Torgersen's interval.",
+                "Not significant is not the same as no difference. Look at the upper end of "
+                "Torgersen's interval: how large could a difference be?",
             ),
             Mistake(
                 "d",
@@ -275,6 +277,9 @@ QUESTIONS = [
                 "same data. The p-value that follows would be too small.",
             ),
         ],
-        takeaway="Report the test of the whole factor, and the intervals beside it.",
+        takeaway=(
+            "One pair's interval can leave out zero when F is not significant, since three pairs "
+            "give three chances. Report the test of the whole factor, and the intervals beside it."
+        ),
     ),
 ]
