@@ -24,9 +24,12 @@ def _cars_tail() -> float:
     return stdtr(len(_cars()) - 1, -abs(_t(_cars(), 23)))
 
 
-def _power_curve(level: float = 0.05, both_tails: bool = True) -> tuple[np.ndarray, np.ndarray]:
+def _power_curve(
+    level: float = 0.05, both_tails: bool = True, centre: float | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     n = np.arange(10, 201, 10)
-    cutoff, shift = ndtri(1 - level / 2), 0.2 / (SIGMA / np.sqrt(n))
+    cutoff = ndtri(1 - level / 2)
+    shift = 0.2 / (SIGMA / np.sqrt(n)) if centre is None else np.full(len(n), centre)
     return n, ndtr(shift - cutoff) + both_tails * ndtr(-cutoff - shift)
 
 
@@ -180,6 +183,14 @@ QUESTIONS = [
                 lambda x, mu0: stdtr(len(x) - 1, _t(x, mu0)),
                 "That is the left tail, which tests for a mean below `mu0`.",
             ),
+            Mistake(
+                lambda x, mu0: stdtr(len(x) - 1, -_t(x, 250)),
+                "Did you keep the lesson's 250? The null value here is the argument `mu0`.",
+            ),
+            Mistake(
+                lambda x, mu0: stdtr(15, -_t(x, mu0)),
+                "`df=15` was for the lesson's 16 bags. Work out the df from `len(x)`.",
+            ),
             Mistake(_t, "That is the t statistic. Turn it into a p-value."),
         ],
         takeaway="This test never rejects for a mean below `mu0`, however far below it is.",
@@ -241,6 +252,19 @@ QUESTIONS = [
                 lambda: _power_curve(both_tails=False),
                 "Nearly. With few bolts z sometimes lands beyond the other cut-off; add that tail.",
             ),
+            Mistake(
+                lambda: (_power_curve()[0], _power_curve()[1] - _power_curve(both_tails=False)[1]),
+                "That is only the tail on the far side from z's centre. Add the other tail.",
+            ),
+            Mistake(
+                lambda: (_power_curve()[0][:-1], _power_curve()[1][:-1]),
+                "Only n = 200 is missing. `range` and `np.arange` stop before their end value.",
+            ),
+            Mistake(
+                lambda: _power_curve(centre=0.2),
+                "Your curve is flat. `loc` is the centre of z, which grows with n, and not the "
+                "drift in millimetres.",
+            ),
         ],
         takeaway="Read off the n that gives 80% power before you collect any data.",
     ),
@@ -271,7 +295,8 @@ QUESTIONS = [
                 "Every shuffle counted as extreme. Is `abs` on both sides of your comparison?",
             ),
         ],
-        takeaway="Your value and ours differ a little, because the shuffles are random.",
+        takeaway="Shuffles are random, so this check accepts any value near ours, and cannot see "
+        "every slip. Did you split each shuffle into groups of 44 and 47?",
     ),
     Choice(
         "testing.conclusion",
