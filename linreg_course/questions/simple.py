@@ -33,6 +33,11 @@ def _rss(x: np.ndarray, y: np.ndarray) -> float:
     return np.sum((y - _line(x, y)(x)) ** 2)
 
 
+def _rse_with_coefficients_swapped(x: np.ndarray, y: np.ndarray) -> float:
+    slope, intercept = np.polyfit(x, y, 1)
+    return np.sqrt(np.sum((y - (slope + intercept * x)) ** 2) / (len(x) - 2))
+
+
 def _first_fitted() -> float:
     return _line(_flipper(), _mass())(_flipper()[0])
 
@@ -161,6 +166,10 @@ QUESTIONS = [
                 lambda x, y: _rss(x, y) / (len(x) - 2),
                 "This is in squared units of y. One step is left.",
             ),
+            Mistake(
+                _rse_with_coefficients_swapped,
+                "The intercept and the slope are swapped. `np.polyfit` returns the slope first.",
+            ),
         ],
         takeaway="The RSE is the size of a typical residual, in the response's own units.",
     ),
@@ -242,6 +251,11 @@ QUESTIONS = [
             Mistake(
                 lambda: _r2(EARLY, LATE, truth="fitted"),
                 "The arguments of `r2_score` are swapped. The observed values come first.",
+            ),
+            Mistake(
+                lambda: -_r2(EARLY, LATE),
+                "Keep the sign that `r2_score` gave you. On new rows, R² need not lie between 0 "
+                "and 1.",
             ),
         ],
         takeaway="Yes, it is negative. On new rows, R² can be.",
