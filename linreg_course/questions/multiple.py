@@ -46,6 +46,11 @@ def _dollars_per_sd() -> pd.Series:
     return _debt().params[DEBT_PREDICTORS] * load("credit")[DEBT_PREDICTORS].std()
 
 
+def _standardised_with_intercept() -> pd.Series:
+    slopes = _dollars_per_sd() / load("credit")["Balance"].std()
+    return slopes.reindex(["Intercept", *DEBT_PREDICTORS], fill_value=0.0)
+
+
 def _rival_interval(predictors: str, name: str = "CompPrice") -> np.ndarray:
     """In thousands of seats per dollar."""
     return _fit(f"Sales ~ {predictors}", "carseats").conf_int().loc[name].to_numpy()
@@ -165,7 +170,7 @@ QUESTIONS = [
         hints=[
             "One card is a big step and one dollar of limit a tiny one. Use steps of one SD.",
             "Multiply each slope by its predictor's SD and divide by the response's, or refit on "
-            "standardised columns.",
+            "standardised columns. `credit[['Balance', *debt_predictors]]` has the five you need.",
         ],
         mistakes=[
             Mistake(
@@ -184,6 +189,10 @@ QUESTIONS = [
             Mistake(
                 lambda: load("credit")[DEBT_PREDICTORS].corrwith(load("credit")["Balance"]),
                 "Those are correlations, or standardised marginal slopes. Fit all four together.",
+            ),
+            Mistake(
+                _standardised_with_intercept,
+                "Leave out the intercept, which standardising makes zero. Give the four slopes.",
             ),
         ],
         takeaway="The smallest raw coefficient is the largest standardised one.",

@@ -26,7 +26,7 @@ def _fit(model: str) -> Fit:
 class Plane(Demo):
     alt = (
         "200 simulated markets in three dimensions, with TV and radio budgets on the floor and "
-        "sales as height. They lie close to a plane that rises with both budgets."
+        "sales as height. Short strokes join them to a plane that rises with both budgets."
     )
     size = (7.0, 5.0)
     axes_move = True
@@ -53,12 +53,20 @@ class Plane(Demo):
         self.space.plot_wireframe(tv, radio, height, color="0.3", linewidth=0.8)
 
         above = fit.resid.to_numpy() > 0
+        for side, colour in [(above, "C0"), (~above, "C1")]:
+            self._draw_residuals(_markets()[side], fit.fittedvalues.to_numpy()[side], colour)
         self.space.plot(*_markets()[above].T, "^", color="C0", label="above the plane")
         self.space.plot(*_markets()[~above].T, "o", color="C1", markersize=4, label="below it")
 
         self._look_from(turn, tilt)
         terms = "".join(f" + {slope:.3f} {name}" for name, slope in fit.params.iloc[1:].items())
         self.space.set_title(f"Fitted sales = {b0:.1f}{terms}     RSS {fit.ssr:,.0f}")
+
+    def _draw_residuals(self, markets: np.ndarray, fitted: np.ndarray, colour: str) -> None:
+        """One line, broken by NaNs, is quicker to draw than a line for each market."""
+        tv, radio, sales = markets.T
+        heights = np.column_stack([sales, fitted, np.full(len(sales), np.nan)]).ravel()
+        self.space.plot(tv.repeat(3), radio.repeat(3), heights, color=colour, linewidth=0.8)
 
     def _look_from(self, turn: int, tilt: int) -> None:
         """An axis that points at the viewer loses its labels, which would pile up."""
