@@ -9,9 +9,9 @@ _MONTH = (
     r"|oct(ober)?|(nov|dec)(ember)?)"
 )
 _DAY = r"\d\d?(st|nd|rd|th)?"
-_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
+_TIME = r"[0-2]?\d:[0-5]\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
 _WHOLE = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d{_MONTH}\d{{4}}"
     rf"|([a-z]{{3,9}},? )?({_DAY}[-./ ]*{_MONTH}|{_MONTH}[-./ ]*{_DAY})[-.,/ ]+\d{{4}}"
 )
 _PART = (
@@ -20,7 +20,9 @@ _PART = (
 )
 #: A day with its month and its year in full, and anything at all that is written like a date.
 WHOLE_DATE = re.compile(rf"({_WHOLE})(,?[ t]{_TIME})?", re.IGNORECASE)
-DATE = re.compile(rf"({_WHOLE}|{_PART})(,?[ t]{_TIME})?|{_TIME}", re.IGNORECASE)
+DATE = re.compile(
+    rf"({_WHOLE}|{_PART})(,?[ t]{_TIME}.*)?|(.*{_MONTH}.* )?{_TIME}( \d{{4}})?", re.IGNORECASE
+)
 
 
 def day_comes_first(texts: pd.Series) -> bool | None:
@@ -36,6 +38,8 @@ def day_comes_first(texts: pd.Series) -> bool | None:
 
 def read_dates(texts: pd.Series) -> pd.Series | None:
     """The texts as dates, if they all are dates and can be read in only one way."""
+    if all(re.fullmatch(r"-?\d+ days [\d:.+]+", text) for text in texts):  # a workbook's durations
+        return pd.to_timedelta(texts)
     if not all(map(WHOLE_DATE.fullmatch, texts)) or (day_first := day_comes_first(texts)) is None:
         return None
     if day_first and texts.str.match(r"\d{4}").any():  # pandas would swap these too

@@ -45,8 +45,12 @@ def find_separator(text: str) -> str:
     counts = {sep: split_alike(sample(sep)) for sep in "\t;|," if sep in start}
     # Spaces are in names and in sentences too, so they must split every row, and part numbers.
     rows = sample(" ")
-    numbers = [cell for row in rows[1:2] for cell in row if re.fullmatch(r"-?\d[\d.]*", cell)]
-    if len(numbers) > 1 and len(rows[0]) > 1 and split_alike(rows[1:]) == len(rows) - 1:
+    numbers = [cell for row in rows for cell in row if re.fullmatch(r"-?\d[\d.e+-]*", cell)]
+    if (
+        len(numbers) >= len(rows) - 1 > 0
+        and len(rows[0]) > 1
+        and split_alike(rows[1:]) == len(rows) - 1
+    ):
         counts[" "] = split_alike(rows)
     return max(counts, key=counts.__getitem__) if any(counts.values()) else ","
 

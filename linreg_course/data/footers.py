@@ -14,15 +14,17 @@ from .numerals import Convention, place, to_numbers
 _TOTAL = r"(grand |sub-?)?(totals?|totaal|totale|sum|summe|gesamt)"
 _SUMMARIES = {
     "sum": _TOTAL,
-    "mean": r"means?|averages?|avg\.?|mittelwert",
-    "std": r"s\.?d\.?|(std?|standard)\.? ?(dev\.?|deviation)?",
-    "var": "variance",
+    "mean": r"(class |overall |grand )?(means?|averages?|avg\.?|mittelwert)",
     "median": "median",
+    # These are also names and codes, so they count only beside one of the three above.
+    "std": r"s\.?d\.?|std\.?|(std?|standard)\.? ?dev(\.|iation)?",
+    "sem": r"s\.?e\.?m?|(std|standard)\.? error",
+    "var": "variance",
     "min": r"min\.?|minimum",
     "max": r"max\.?|maximum",
-    "count": "count",
+    "count": "count|n",
 }
-_NOTE = re.compile(r"# |(notes?|sources?|quelle)\b[^:]{0,12}:", re.IGNORECASE)
+_NOTE = re.compile(r"# \D|(notes?|sources?|quelle)\b[^:]{0,12}:", re.IGNORECASE)
 
 
 def _statistic(row: Row) -> str | None:
@@ -43,36 +45,44 @@ def split_footer(
             r"[^\W\d]{2}.* | .*\w", label
         )
         among_numbers = all(convention.marks(other[j]) for other in above if other[j:])
-        set_apart = len(row) == 1 or among_numbers or len(label.split()) > 5
+        set_apart = len(row) == 1 or among_numbers or len(label.split()) > 5 or ": " in label
+        unique = sum(other[j : j + 1] == [label] for other in rows.values()) == 1
         if number in keep or convention.marks(label):
             break
         if _NOTE.match(label) or (alone and set_apart):
             note = number, label
-        elif _statistic(row) and sum(other[j : j + 1] == [label] for other in rows.values()) == 1:
+            del rows[number]
+        elif _statistic(row) and unique and any(map(convention.marks, row)):
             summaries[number] = row
         else:
             break
-        del rows[number]
     if note:
         warn(f"Left out the notes or totals from row {note[0]} on ({note[1]!r}).")
-    return summaries
+    certain = any(_statistic(row) in ("sum", "mean", "median") for row in summaries.values())
+    return {number: rows.pop(number) for number in summaries} if certain else {}
 
 
 def check_summaries(summaries: pd.DataFrame, table: pd.DataFrame, convention: Convention) -> None:
     """A row is certainly a summary only if the arithmetic bears its label out."""
     for number, row in summaries.iloc[::-1].iterrows():
         statistic, label = _statistic(row.tolist()), next(filter(None, row))
-        cells = row[[name for name in table.select_dtypes("number") if convention.marks(row[name])]]
+        cells = row[
+            [
+                name
+                for name in table.select_dtypes(["int64", "float64"])
+                if convention.marks(row[name])
+            ]
+        ]
         stated = to_numbers(cells.tolist(), convention.decimals)
         computed = [table[name].agg(statistic) for name in cells.index]
-        if 2 * np.isclose(stated, computed, rtol=0.01, atol=0).sum() < len(cells):
+        if 2 * np.isclose(stated, computed, rtol=0.01, atol=0).sum() <= len(cells):
             raise _unsure(number, f"says {label!r}, but its numbers do not sum up the rows above")
         warn(f"Left out row {number} ({label!r}), which sums up the rows above it.")
 
 
 def drop_unlabelled_total(table: pd.DataFrame, keep: Collection[int]) -> pd.DataFrame:
     """Leave out a last row that has the sums of the columns, if that cannot be chance."""
-    numbers = table.select_dtypes("number").drop(columns="", errors="ignore")
+    numbers = table.select_dtypes(["int64", "float64"]).drop(columns="", errors="ignore")
     last, labels = numbers.iloc[-1].dropna(), table.drop(columns=numbers.columns)
     blank = (labels.iloc[-1].isna() & labels.iloc[:-1].notna().all()).any()
     telling = len(table) > 4 and np.count_nonzero(last) + blank > 1
@@ -88,8 +98,8 @@ def drop_unlabelled_total(table: pd.DataFrame, keep: Collection[int]) -> pd.Data
 def warn_of_subtotals(table: pd.DataFrame) -> None:
     for _, cells in table.select_dtypes("str").items():
         distinct = cells.drop_duplicates()
-        if len(totals := distinct[distinct.str.fullmatch(rf"(?i){_TOTAL}( ?[:(].*)?")]):
-            warn(f"{place(totals)} may be a sum of other rows. It was kept.")
+        if len(totals := distinct[distinct.str.fullmatch(rf"(?i)({_TOTAL}|mean)( ?[:(].*)?")]):
+            warn(f"{place(totals)} may sum up other rows. It was kept.")
 
 
 def _unsure(number: int, problem: str) -> InputError:

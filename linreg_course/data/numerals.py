@@ -81,7 +81,8 @@ def decimal_mark(columns: dict[str, pd.Series], convention: Convention, sep: str
             f"{place(commas[0])} has a decimal comma, but {place(points[0])} has a decimal point. "
             "Write the numbers in one way, or pass decimal= to leave the others as text."
         )
-    if commas and (doubtful or sep != ";") and all(_is_list(c) for cells in commas for c in cells):
+    at_stake = sep != ";" or any("." in cells.iloc[0] for cells in doubtful)
+    if commas and at_stake and all(_is_list(c) for cells in commas for c in cells):
         raise InputError(
             f"{place(commas[0])} can be a decimal or a list of choices. "
             "Pass decimal=',' if it is a number, or decimal='.' to keep it as text."
@@ -101,6 +102,10 @@ def _is_list(cell: str) -> bool:
     return bool(found and int(found[1]) < int(found[2]) <= 20)
 
 
+def as_written(cell: str) -> str:
+    return re.sub(rf"(?<=\d){RAISED_POINT}(?=\d)", ".", cell)
+
+
 def place(cells: pd.Series) -> str:
     """The first of these cells, and where it is."""
-    return f"{cells.iloc[0]!r} in row {cells.index[0]} of {cells.name!r}"
+    return f"{as_written(cells.iloc[0])!r} in row {cells.index[0]} of {cells.name!r}"

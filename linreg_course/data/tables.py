@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,8 @@ import pandas as pd
 from ..errors import InputError, check_count
 from . import delimited, files, footers, headers
 from .files import MAX_COLUMNS, SAMPLE_ROWS, Row
-from .numerals import OTHER_MARK, RAISED_POINT, Convention
-from .values import ANY_MISSING, convert
+from .numerals import OTHER_MARK, RAISED_POINT, Convention, as_written
+from .values import convert
 
 
 def read_table(
@@ -64,16 +65,14 @@ def read_table(
     """
     _check_options(path, sep, decimal, thousands, header)
     skip, keep = _row_numbers("skip", skip), _row_numbers("keep", keep)
-    stated = None if missing is None else set(map(str, _listed(missing)))
+    stated = None if missing is None else {str(v).removesuffix(".0") for v in _listed(missing)}
     convention = Convention(decimal or OTHER_MARK.get(thousands or "", ".,"), thousands)
 
     rows, sep = _read_rows(Path(path).expanduser(), encoding, sheet, sep)
     rows = [[] if number in skip else row for number, row in enumerate(rows, start=1)]
     names, body = _split_header(rows, header, convention)
-    gaps = ANY_MISSING | {text.lower() for text in stated or ()}
-    for number in headers.rows_of_labels(
-        dict(islice(body.items(), 11)), convention.marks, gaps, keep
-    ):
+    top = dict(islice(body.items(), 11))
+    for number in headers.rows_of_labels(top, convention.marks, stated or (), keep):
         del body[number]
     summaries = footers.split_footer(body, convention, keep)
 
@@ -102,6 +101,8 @@ def _check_options(
 
 
 def _listed(values: Any) -> list[Any]:
+    if isinstance(values, dict):
+        raise InputError(f"Pass one list for the whole file, not a dict such as {values}.")
     return list(values) if pd.api.types.is_list_like(values) else [values]
 
 
@@ -117,7 +118,8 @@ def _read_rows(
     """Every cell as text, and the separator, which is None for a workbook."""
     content = files.read_bytes(path)
     if content.startswith(b"PK\x03\x04"):
-        return [list(map(_as_text, row)) for row in files.sheet_rows(content, sheet)], None
+        columns = files.columns_of(files.sheet_rows(content, sheet))
+        return [list(map(_as_text, row)) for row in zip(*columns, strict=True)], None
     text = files.decode(content, encoding)
     sep = sep or delimited.find_separator(text)
     rows = list(delimited.text_rows(text, sep))
@@ -126,6 +128,8 @@ def _read_rows(
 
 
 def _as_text(cell: Any) -> str:
+    if isinstance(cell, timedelta):
+        return str(pd.Timedelta(cell))
     return str(cell).replace(".", RAISED_POINT) if isinstance(cell, float) else str(cell)
 
 
@@ -145,7 +149,7 @@ def _split_header(
             headers.guess_header(rows[:SAMPLE_ROWS], convention.marks) if header is None else header
         )
         start, top = header + 1, rows[header]
-    names = {j: " ".join(cell.split()) for j, cell in enumerate(top) if cell}
+    names = {j: " ".join(as_written(cell).split()) for j, cell in enumerate(top) if cell}
     for name, count in Counter(names.values()).items():
         if count > 1:
             raise InputError(f"{count} columns are named {name!r}. Give each its own name.")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError, warn
 from .dates import read_dates
-from .numerals import RAISED_POINT, SIGNS, Convention, decimal_mark, place, shapes_of, to_numbers
+from .numerals import SIGNS, Convention, as_written, decimal_mark, place, shapes_of, to_numbers
 
 #: Spellings of "missing", in lower case. The doubtful ones can also be real levels.
 MISSING = {"", "n/a", "n.a.", "nan", "null", "<na>", "\\n", "?", "#n/a", "#nv", "#null!"}
@@ -56,7 +56,8 @@ def _numbers(cells: pd.Series, decimal: str, missing: Collection[str] | None) ->
     if missing is None:
         _refuse_codes_for_missing(values, cells)
     else:
-        values = values[~values.isin(_as_numbers(missing))]
+        as_typed = (values * np.where(cells.str.contains("%"), 100, 1)).round(9)
+        values = values[~as_typed.isin(pd.to_numeric(list(missing), errors="coerce"))]
     written = "".join(shapes := cells.loc[values.index[values != 0]].tolist())
     if len(signs := [sign for sign in SIGNS if sign in written]) > 1:
         raise InputError(f"{cells.name!r} mixes {' and '.join(signs)}. Use one unit.")
@@ -66,15 +67,11 @@ def _numbers(cells: pd.Series, decimal: str, missing: Collection[str] | None) ->
     return values
 
 
-def _as_numbers(texts: Collection[str]) -> pd.Series:
-    return pd.to_numeric(pd.Series(list(texts), dtype=object), errors="coerce").dropna()
-
-
 def _refuse_codes_for_missing(values: pd.Series, cells: pd.Series) -> None:
     """A run of nines that lies far from every other value, or alone below 0, is no measurement."""
     for code in (values.min(), values.max()):
         others = values[values != code]
-        if re.fullmatch(r"-?99+(\.9+)?", f"{code:.15g}") and len(others) > 2:
+        if re.fullmatch(r"99|(-|9)99+(\.9+)?", f"{code:.15g}") and len(others) > 2:
             distance, spread = (others - code).abs().min(), others.max() - others.min()
             if distance > 3 * spread or code < 0 <= others.min():
                 raise InputError(
@@ -86,23 +83,23 @@ def _refuse_codes_for_missing(values: pd.Series, cells: pd.Series) -> None:
 def _labels(cells: pd.Series, gaps: set[str], missing: Collection[str] | None) -> pd.Series:
     """Text, truth values or dates. 'NA' is a gap only if the file's numbers use it for theirs."""
     codes, distinct = pd.factorize(cells)
-    labels = pd.Series(distinct, dtype="str").str.replace("\xa0", " ")
-    labels = labels.str.replace(rf"^(-?\d+){RAISED_POINT}", r"\1.", regex=True)
+    labels = pd.Series(distinct, dtype="str").map(as_written).str.replace("\xa0", " ")
     if missing is not None:
         absent = labels.isin(["", *missing]) | labels.str.replace(r"\.0+$", "", regex=True).isin(
             missing
         )
     else:
         absent = labels.str.lower().isin(MISSING) | labels.isin(gaps)
-    dates = read_dates(labels[~absent & ~labels.str.lower().isin(DOUBTFUL)])
-    if dates is not None and len(dates):
+    doubtful = labels.str.lower().isin(DOUBTFUL)
+    certain = labels[~absent & ~doubtful]
+    if len(certain) and certain.str.lower().isin(["true", "false"]).all():
+        labels = (certain.str.lower() == "true").reindex(labels.index)
+    elif len(certain) and (dates := read_dates(certain)) is not None:
         labels = dates.reindex(labels.index)
     else:
-        for label in labels[labels.str.lower().isin(DOUBTFUL)] if missing is None else ():
+        for label in labels[doubtful] if missing is None else ():
             _warn_of_reading(cells[cells == label], label in gaps)
         labels = labels.mask(absent)
-        if labels.dropna().str.lower().isin(["true", "false"]).all():
-            labels = labels.str.lower().map({"true": True, "false": False})
     return labels.take(codes).set_axis(cells.index)
 
 

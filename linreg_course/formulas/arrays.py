@@ -16,7 +16,7 @@ from .sizes import check_size
 def as_predictors(x: Any) -> pd.DataFrame:
     """A table, an array or nested lists as a table. Unnamed columns are x1, x2 and so on."""
     try:
-        frame = x if isinstance(x, pd.DataFrame) else pd.DataFrame(x, copy=False)
+        frame = x if isinstance(x, pd.DataFrame) else pd.DataFrame(x, copy=False).infer_objects()
     except (TypeError, ValueError):
         raise InputError(
             f"X must be a table or an array with a row for each case, not {quote(x)}."
@@ -31,7 +31,8 @@ def read_arrays(predictors: Any, y: Any, intercept: bool) -> Design:
     if not isinstance(intercept, bool | np.bool_):
         raise InputError(f"intercept must be True or False, not {intercept!r}.")
     frame = as_predictors(predictors)
-    if not isinstance(predictors, pd.Series | pd.DataFrame) and hasattr(y, "iloc"):
+    parts = predictors.values() if isinstance(predictors, dict) else [predictors]
+    if hasattr(y, "iloc") and not any(hasattr(part, "iloc") for part in parts):
         frame, y = frame.set_axis(y.index) if len(y) == len(frame) else frame, y.to_numpy()
     y = align("y", y, frame)
     if isinstance(y.name, str) and y.equals(frame.get(y.name)):

@@ -15,7 +15,7 @@ from formulaic.transforms.contrasts import TreatmentContrasts
 from ..errors import InputError, listing
 from .factors import Values
 from .functions import Categories
-from .labels import level_numbers
+from .levels import level_numbers
 from .parsing import Factor, Term, term_name
 from .rows import check_finite
 from .sizes import check_size, widest

@@ -11,7 +11,7 @@ from ..errors import InputError, quote
 from .columns import IF_UNDEFINED, Levels, model_matrix, spanned
 from .factors import Values, factor_values, find_levels
 from .functions import Categories
-from .labels import check_labels
+from .levels import check_labels
 from .parsing import Factor, Formula, Term, parse
 from .rows import as_frame, check_finite, column_names, rows_to_fit
 
@@ -95,16 +95,22 @@ def read_design(text: Any, data: Any) -> Design:
     return build_design(formula, *rows_to_fit(frame, names))
 
 
-def build_design(formula: Formula, rows: pd.DataFrame, used: np.ndarray) -> Design:
-    """Learn each factor's levels, means or knots from these rows, and build X and y."""
+def build_design(
+    formula: Formula, rows: pd.DataFrame, used: np.ndarray, levels: Levels | None = None
+) -> Design:
+    """Learn each factor's means or knots, and its `levels` if they are not given. Build X and y."""
     state = State(dict)
     y, values = _response(formula.response, rows, state), _values(formula, rows, state)
-    levels = {f: find_levels(f, v) for f, v in values.items() if isinstance(v, Categories)}
-    truths = _truths_as_categories(formula, values, levels, rows.index)
-    x, names, terms = model_matrix(formula.terms, values, levels | truths, rows.index)
-    for factor in truths:
+    if levels is None:
+        levels = {
+            f: find_levels(f, v, rows) for f, v in values.items() if isinstance(v, Categories)
+        }
+        levels |= _truths_as_categories(formula, values, levels, rows.index)
+    levels = {factor: levels[factor] for factor in values if factor in levels}
+    x, names, terms = model_matrix(formula.terms, values, levels, rows.index)
+    for factor in (factor for factor in levels if isinstance(values[factor], np.ndarray)):
         names = [name.replace(f"{factor.name}[T.True]", factor.name) for name in names]
-    return Design(formula, rows, used, x, y, names, terms, levels | truths, state)
+    return Design(formula, rows, used, x, y, names, terms, levels, state)
 
 
 def _values(formula: Formula, rows: pd.DataFrame, state: State) -> dict[Factor, Values]:
@@ -135,18 +141,23 @@ def _truths_as_categories(
     In most formulas the two readings give one model. Where they do not, as in ``y ~ on - 1``, a
     lone such factor is a category, as in R. Several may be dummies that stand for one category.
     """
-    truths = {f: [False, True] for f, v in values.items() if getattr(v, "dtype", None) == np.bool_}
-    if not truths or spanned(formula.terms, levels | truths) == spanned(formula.terms, levels):
-        return {}
-    if len(truths) == 1:
-        return truths
-    x = model_matrix(formula.terms, values, levels | truths, index)[0]
-    if np.linalg.matrix_rank(x / np.abs(x).max(axis=0).clip(min=1e-300)) < x.shape[1]:
-        return {}
-    as_numbers = spanned(formula.terms, levels)
-    unsure = next(f for f in truths if spanned(formula.terms, [*levels, f]) != as_numbers)
-    raise InputError(
-        f"{unsure.name!r} is true or false, and here it gives one model as a category and another "
-        f"as a number. For the category, write C({unsure.text}). "
-        f"For 0 and 1, write I(1 * {unsure.text})."
-    )
+    truths = [f for f, v in values.items() if getattr(v, "dtype", None) == np.bool_]
+
+    def rank_and_width(levels: Levels) -> tuple[int, int]:
+        x = model_matrix(formula.terms, values, levels, index)[0]
+        return np.linalg.matrix_rank(x / np.abs(x).max(axis=0).clip(min=1e-300)), x.shape[1]
+
+    for factor in truths:
+        as_category = levels | {factor: [False, True]}
+        if spanned(formula.terms, as_category) == spanned(formula.terms, levels):
+            continue
+        rank, width = rank_and_width(as_category)
+        if len(truths) == 1 and rank > rank_and_width(levels)[0]:
+            return as_category
+        if rank == width:
+            raise InputError(
+                f"{factor.name!r} is true or false, and here it gives one model as a category and "
+                f"another as a number. For the category, write C({factor.text}). "
+                f"For 0 and 1, write I(1 * {factor.text})."
+            )
+    return {}

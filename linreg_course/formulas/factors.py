@@ -9,7 +9,7 @@ from formulaic.utils.cast import as_columns
 
 from ..errors import InputError, listing
 from .functions import Categories, evaluate
-from .labels import check_labels, check_levels, text_error
+from .levels import check_labels, check_levels
 from .parsing import Factor
 
 #: One column of numbers or of truth values, several columns by name, or categories.
@@ -38,19 +38,19 @@ def _computed(factor: Factor, rows: pd.DataFrame, state: dict[str, Any]) -> Any:
         return evaluate(factor.code, columns, state)
     except Exception as error:  # it comes from the user's own expression
         for name, column in columns.items():
-            if isinstance(column.dtype, pd.StringDtype) and not factor.name.startswith("C("):
-                raise text_error(name, column) from None
+            if isinstance(column.dtype, pd.StringDtype):  # the cause, if it holds numbers or dates
+                check_labels(name, column, column.unique().tolist())
         raise InputError(f"{factor.name} cannot be computed: {error}") from None
 
 
-def find_levels(factor: Factor, values: Categories) -> list[Any]:
+def find_levels(factor: Factor, values: Categories, rows: pd.DataFrame) -> list[Any]:
     """The levels that occur: in the order asked for, or the column's own, or else sorted."""
     name, labels, order = factor.name, values.data, values.levels
     distinct = labels.array.unique()
     levels = distinct[distinct.argsort()].tolist()
-    declared = isinstance(labels.dtype, pd.CategoricalDtype)
+    declared = any(rows[column].dtype == "category" for column in factor.columns)
     if not declared and not name.startswith("C("):
-        check_labels(name, labels, levels, f" If each is a category, write C({factor.text}).")
+        _check_meaning(factor, labels, levels)
     check_levels(name, levels, len(labels))
     if hidden := [level for level in levels if str(level).startswith("__")]:
         raise InputError(f"A level cannot start with __. In {name!r}, rename {listing(hidden)}.")
@@ -69,3 +69,16 @@ def find_levels(factor: Factor, values: Categories) -> list[Any]:
             f"Add levels={levels}, rearranged from lowest to highest."
         )
     return levels
+
+
+def _check_meaning(factor: Factor, labels: pd.Series, levels: list[Any]) -> None:
+    otherwise = f" If each is a category, write C({factor.text})."
+    try:
+        check_labels(factor.name, labels, levels, otherwise)
+    except InputError:
+        if not factor.code:
+            raise
+        raise InputError(  # the advice above is about a column, and this is none
+            f"{factor.name} gives dates, numbers as text, or two spellings of a label, among "
+            f"{listing(levels, most=4)}. Compute a column of numbers or labels first.{otherwise}"
+        ) from None

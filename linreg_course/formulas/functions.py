@@ -53,7 +53,7 @@ _ELEMENTWISE = "log log2 log10 log1p exp exp2 sqrt abs sin cos round"
 FUNCTIONS = {
     **{name: TRANSFORMS[name] for name in _BORROWED.split()},
     **{name: getattr(np, name) for name in _ELEMENTWISE.split()},
-    **{name: _basis(TRANSFORMS[name]) for name in ("cr", "cs", "cc")},
+    **{name: _basis(TRANSFORMS[name]) for name in ("cr", "cc")},
     **{kind.__name__: kind for kind in (bool, int, float, str, list, range)},
     "bs": _basis(TRANSFORMS["bs"], extrapolation="extend"),
     "poly": _basis(_poly),
@@ -65,7 +65,9 @@ FUNCTIONS = {
 ATTRIBUTES = {
     *("where", "clip", "round", "abs", "pi", "e", "array", "astype", "isin", "between"),
     *("dt", "year", "quarter", "month", "day", "dayofweek", "hour", "days"),
+    *("weekday", "dayofyear", "day_name", "month_name", "minute", "total_seconds"),
     *("str", "lower", "upper", "strip", "startswith", "endswith", "contains"),
+    *("replace", "slice", "len", "fillna"),
 }
 
 
@@ -84,7 +86,17 @@ def check_expression(code: str, columns: Collection[str], formula: str) -> None:
                 meant = with_names(formula.replace("^", "**"))
                 raise InputError(f"In Python, ^ does not raise to a power. Write {meant}.")
             case ast.Attribute(ast.Name(name)) if not (ALIAS.fullmatch(name) or name in FUNCTIONS):
-                raise no_column(ast.unparse(node), columns)
+                raise InputError(
+                    f"{ast.unparse(node)} is neither a column nor one of a formula's functions."
+                    f"{did_you_mean(ast.unparse(node), columns)}"
+                )
+            case ast.Call(function, arguments) if len(arguments) > _most_arguments(function):
+                raise InputError(f"{with_names(ast.unparse(node))} has too many arguments.")
+            case ast.BoolOp() | ast.Not() | ast.In() | ast.NotIn() | ast.Compare(ops=[_, _, *_]):
+                raise InputError(
+                    f"In {with_names(code)}, join conditions as in (x > 2) & (x < 5), with | for "
+                    "or and ~ for not. For a choice of labels, write g.isin(['a', 'b'])."
+                )
             case ast.Attribute() | ast.Subscript() | ast.MatMult() if not _is_row_wise(node):
                 raise InputError(
                     f"{with_names(code)} is not among what a formula can compute. If it depends "
@@ -94,6 +106,12 @@ def check_expression(code: str, columns: Collection[str], formula: str) -> None:
                 )
     if not ALIAS.search(code):
         raise InputError(f"{code} uses no column of the data. Names of columns take no quotes.")
+
+
+def _most_arguments(function: ast.expr) -> float:
+    """NumPy would take one more for the place to put its result, and so ignore it."""
+    found = getattr(np, ast.unparse(function).removeprefix("np."), None)
+    return found.nin if isinstance(found, np.ufunc) else np.inf
 
 
 def _is_row_wise(node: ast.AST) -> bool:
@@ -109,8 +127,11 @@ def evaluate(code: str, columns: dict[str, pd.Series], state: dict[str, Any]) ->
     """Have formulaic compute a factor. Means and knots go into `state`, or come from it."""
     scope = FUNCTIONS | {"_counted": _counted}
     for name, column in columns.items():
-        wraps = column.dtype.kind in "iu" and not code.startswith("C(")  # in powers and products
-        scope[alias(name)] = column.astype(float) if wraps else column
+        if column.dtype.kind in "iu":  # integers wrap in powers, but levels keep their names
+            column = column.astype(np.int64 if code.startswith("C(") else float)
+        elif isinstance(column.dtype, pd.StringDtype):  # text has no order and no arithmetic
+            column = column.astype("category")
+        scope[alias(name)] = column
     with np.errstate(all="ignore"):
         return stateful_eval(_counting_truths(code), scope, None, state, None)
 

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.dates import read_dates
 from ..errors import InputError, counted, warn
 from .arrays import as_predictors
 from .design import Design
+from .levels import is_dates
 from .rows import as_frame, complete_rows, read_numbers, rows_to_fit
 
 
@@ -52,12 +54,18 @@ def _as_table(design: Design, new: Any) -> pd.DataFrame:
 
 
 def _as_in_training(name: str, column: pd.Series, trained: Any) -> Any:
-    """Numbers must be numbers again, and categories keep their order."""
+    """Numbers and dates must be so again, and categories keep their order."""
     if trained.kind in "biuf":
         return column if column.dtype.kind in "biuf" else read_numbers(name, column)
     if isinstance(trained, pd.CategoricalDtype):
         levels = dict.fromkeys([*trained.categories, *column.unique()])
         return pd.Categorical(column.astype(object), list(levels), trained.ordered)
+    if trained.kind == "M" and not is_dates(column):
+        if (dates := read_dates(column.astype("str"))) is None:
+            raise InputError(
+                f"{name!r} must hold dates, as it did. Convert it with pd.to_datetime."
+            )
+        return dates
     return column.astype(object) if isinstance(trained, pd.StringDtype) else column
 
 

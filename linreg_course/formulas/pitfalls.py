@@ -47,6 +47,8 @@ def check_operators(right: str, others: list[str], left: str, columns: Collectio
         )
     for node in nodes:
         *before, last = _operands(node) or [node]
+        if isinstance(getattr(node, "op", None), ast.BitOr):
+            raise InputError("In a formula, | has no meaning. For random effects, see statsmodels.")
         if problem := _problem(node):
             arithmetic = ast.unparse(node).replace(" ** ", "**").replace(" @ ", " * ")
             raise InputError(f"In a formula, {problem} I({with_names(arithmetic)}).")

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
+from pandas.api.types import is_scalar
 
 from ..errors import InputError, counted, quote, warn
-from .labels import is_dates, text_error
+from .levels import is_dates, text_error
 from .names import no_column
 
 
@@ -27,7 +27,7 @@ def as_frame(data: Any) -> pd.DataFrame:
     try:
         one_row = all(np.ndim(value) == 0 for value in data.values())
         return pd.DataFrame(dict(data), index=[0] if one_row else None)
-    except ValueError as error:
+    except (TypeError, ValueError) as error:
         raise InputError(f"These columns do not make a table: {error}.") from None
 
 
@@ -93,9 +93,9 @@ def _plain(name: str, column: pd.Series) -> pd.Series:
         return column
     values = np.asarray(column)
     if values.dtype.kind in "biuf" or all(isinstance(v, Real | Decimal | np.bool_) for v in values):
-        whole = {"boolean": bool, "integer": np.int64}.get(infer_dtype(values), float)
-        return _plain(name, pd.Series(values.astype(whole), column.index, name=name))
-    if odd := [value for value in values if not isinstance(value, str | Real)]:
+        numbers = pd.Series(values, column.index, name=name).infer_objects()
+        return _plain(name, numbers.astype(float) if numbers.dtype == object else numbers)
+    if odd := [value for value in values if not is_scalar(value) or isinstance(value, complex)]:
         raise InputError(
             f"{name!r} holds values such as {quote(odd[0])}. "
             "Each row needs one real number or one label."

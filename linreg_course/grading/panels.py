@@ -43,7 +43,7 @@ def _categories(axis: Any) -> dict[float, float]:
     if type(formatter).__name__ not in _RELABELLING:
         return {}
     positions = axis.get_majorticklocs()
-    numbers = map(_tick_number, formatter.format_ticks(positions))
+    numbers = (_tick_number(str(label)) for label in formatter.format_ticks(positions))
     return {
         float(position): number
         for position, number in zip(positions, numbers, strict=True)

@@ -1,7 +1,8 @@
 """Least squares. `solve` finds the coefficients, and `Fit` has the lessons' formulas for the rest.
 
-Lesson 05 derives the normal equations, X'X b = X'y. Forming X'X would cost half of the digits, so
-we write X = QR, where Q'Q = I and R is triangular. The equations then shrink to R b = Q'y.
+Lesson 05 derives the normal equations, XᵀX b = Xᵀy. Forming XᵀX loses digits, as its "Going deeper"
+shows. So we split X into a product QR, where QᵀQ = I and R has zeros below its diagonal. Then XᵀX
+is RᵀR, and the normal equations shrink to R b = Qᵀy.
 """
 
 from dataclasses import dataclass, replace
@@ -11,7 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.linalg.lapack import dtpqrt
-from scipy.special import fdtrc, stdtr, stdtrit
+from scipy.special import fdtrc as f_sf
+from scipy.special import stdtr as t_cdf
+from scipy.special import stdtrit as t_ppf
 
 from ..errors import InputError, check_alpha
 from ..formulas.arrays import read_arrays
@@ -23,31 +26,52 @@ from . import intervals, robust, solvable
 from .summary import describe
 
 
+def solve(
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray | None = None, intercept: bool = True
+) -> "Solution":
+    """Find R, Qᵀy and RSS, from which everything else follows.
+
+    With an intercept, y and the predictors are centred first. That keeps the digits which a large
+    mean would cost.
+    """
+    k = x.shape[1]
+    x_mean, y_mean = np.zeros(k), 0.0
+    if intercept:
+        x_mean = np.average(x, axis=0, weights=weights)
+        x_mean[0] = 0  # the first column holds the intercept's ones, and stays as it is
+        y_mean = float(np.average(y, weights=weights))
+    # With y as a last column, the decomposition gives Qᵀy beside R. The number below that is the
+    # length of what X cannot make of y: the root of the sum of the squared residuals.
+    triangle = centred_qr(x, y, x_mean, y_mean, weights)
+    r, qty, root_rss = triangle[:k, :k], triangle[:k, k], triangle.item(k, k)
+    return Solution(x_mean, y_mean, r, qty, rss=root_rss * root_rss)
+
+
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """What the QR decomposition leaves of X and y, from which their means were subtracted."""
+    """What `solve` finds. A ``cached_property`` is computed when it is first used, and kept."""
 
     x_mean: np.ndarray
     y_mean: float
     r: np.ndarray
-    qty: np.ndarray  # Q'y
+    qty: np.ndarray  # Qᵀy
     rss: float
 
     @cached_property
     def centred_params(self) -> np.ndarray:
-        """The b that solves R b = Q'y."""
+        """The coefficients for the centred data: the b that solves R b = Qᵀy."""
         return np.linalg.solve(self.r, self.qty)
 
     @property
     def params(self) -> np.ndarray:
-        """Centring leaves the slopes alone. The intercept puts the fit through the means again."""
+        """The slopes are the same without centring, and the fit passes through the means."""
         b = self.centred_params.copy()
         b[0] += self.y_mean - self.x_mean @ b
         return b
 
     @cached_property
     def r_inverse(self) -> np.ndarray:
-        """R⁻¹, with the same correction for the intercept. Times its transpose, it is (X'X)⁻¹."""
+        """The inverse of R for X as it was given. Centring changed only the intercept's row."""
         inverse = np.linalg.inv(self.r)
         inverse[0] -= self.x_mean @ inverse
         return inverse
@@ -57,35 +81,8 @@ class Solution:
         return self.y_mean + (x - self.x_mean) @ self.centred_params
 
     def q(self, x: np.ndarray) -> np.ndarray:
-        """X R⁻¹, for any rows. For those that were fitted without weights, it is Q."""
+        """Since X = QR, Q is X times the inverse of R. New rows can be given the same treatment."""
         return (x - self.x_mean) @ np.linalg.inv(self.r)
-
-
-def solve(
-    x: np.ndarray, y: np.ndarray, weights: np.ndarray | None = None, intercept: bool = True
-) -> Solution:
-    """Decompose X with y beside it. The triangle then holds R, Q'y and the root of RSS.
-
-    With an intercept, which is X's first column, the other columns are centred first. That keeps
-    the digits which a large mean would cost.
-    """
-    n, k = x.shape
-    x_mean, y_mean = np.zeros(k), 0.0
-    if intercept:
-        x_mean, y_mean = np.average(x, 0, weights), float(np.average(y, 0, weights))
-        x_mean[0] = 0
-    triangle = np.zeros((k + 1, k + 1), order="F")
-    step = max(2**16 // k, 512)  # so many rows fit in the processor's cache
-    for start in range(0, n, step):
-        rows = slice(start, start + step)
-        block = np.empty((len(y[rows]), k + 1), order="F")
-        block[:, :k], block[:, k] = x[rows] - x_mean, y[rows] - y_mean
-        if weights is not None:
-            block *= np.sqrt(weights[rows, None])
-        # LAPACK's QR of the triangle so far, with the block's rows below it.
-        triangle = dtpqrt(0, min(k, 4 + k // 16), triangle, block, overwrite_b=True)[0]
-    r, qty, root_rss = triangle[:k, :k], triangle[:k, k], triangle.item(k, k)
-    return Solution(x_mean, y_mean, r, qty, root_rss * root_rss)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,7 +99,7 @@ class Fit(Reported):
     design: Design
     solution: Solution
     weights: np.ndarray | None = None
-    sandwich: robust.Sandwich | None = None
+    sandwich: robust.Sandwich | None = None  # for the robust errors of lessons 10 and 11
 
     # The coefficients, and what they leave unexplained
 
@@ -129,7 +126,7 @@ class Fit(Reported):
     @property
     def df_model(self) -> int:
         """The number of coefficients besides the constant, p."""
-        return len(self.design.names) - self.has_constant
+        return len(self.design.names) - (1 if self.has_constant else 0)
 
     @property
     def df_resid(self) -> int:
@@ -144,7 +141,11 @@ class Fit(Reported):
     @cached_property
     def tss(self) -> float:
         """The total sum of squares: about the mean, or about 0 if the model has no constant."""
-        return float(np.sum(self._null_residuals() ** 2))
+        return float(np.sum(self._deviations() ** 2))
+
+    def _deviations(self) -> np.ndarray:
+        mean = np.average(self.design.y, weights=self.weights) if self.has_constant else 0
+        return self.weighted(self.design.y - mean)
 
     @property
     def rse(self) -> float:
@@ -159,17 +160,18 @@ class Fit(Reported):
     @property
     def rsquared_adj(self) -> float:
         """R² with each sum of squares divided by its degrees of freedom."""
-        return 1 - (self.ssr / self.df_resid) / (self.tss / (self.df_resid + self.df_model))
+        df_total = self.df_model + self.df_resid  # n - 1
+        return 1 - (self.ssr / self.df_resid) / (self.tss / df_total)
 
     # How far the coefficients can be trusted
 
     @cached_property
     def covariance(self) -> np.ndarray:
-        """The covariance matrix of the estimates: σ² (X'X)⁻¹, unless the fit is robust."""
+        """The covariance matrix of the estimates: σ² (XᵀX)⁻¹, unless the fit is robust."""
         r_inverse = self.solution.r_inverse
         if self.sandwich:
             return self.sandwich.covariance(r_inverse)
-        xtx_inverse = r_inverse @ r_inverse.T
+        xtx_inverse = r_inverse @ r_inverse.T  # because XᵀX is RᵀR
         return self.rse**2 * xtx_inverse
 
     def cov_params(self) -> pd.DataFrame:
@@ -183,14 +185,14 @@ class Fit(Reported):
 
     @property
     def tvalues(self) -> pd.Series:
-        """Each estimate over its standard error. A perfect fit has none."""
+        """Each estimate over its standard error; NaN if RSS is 0, when there is nothing to test."""
         return self.params / (self.bse if self.ssr else np.nan)
 
     @property
     def pvalues(self) -> pd.Series:
         """Two-sided p-values for the hypothesis that a coefficient is 0."""
         t = self.tvalues.to_numpy()
-        return pd.Series(2 * stdtr(self.df_inference, -abs(t)), self.names)  # t's cdf
+        return pd.Series(2 * t_cdf(self.df_inference, -abs(t)), self.names)
 
     @property
     def df_inference(self) -> int:
@@ -200,7 +202,7 @@ class Fit(Reported):
     def t_multiplier(self, alpha: float = 0.05) -> float:
         """How many standard errors an interval of level 1 - `alpha` reaches to each side."""
         check_alpha(alpha)
-        return -stdtrit(self.df_inference, float(alpha) / 2)  # t's ppf
+        return -t_ppf(self.df_inference, float(alpha) / 2)
 
     def conf_int(self, alpha: float = 0.05) -> pd.DataFrame:
         """Confidence intervals of level 1 - `alpha`, as the columns ``lower`` and ``upper``.
@@ -243,13 +245,13 @@ class Fit(Reported):
             return np.inf if self.df_model else np.nan
         if self.sandwich:
             constant = self.weighted(np.ones((self.nobs, int(self.has_constant))))
-            return self.sandwich.wald_f(self.q, constant, self._null_residuals())
+            return self.sandwich.wald_f(self.q, constant, self._deviations())
         return (max(self.tss - self.ssr, 0) / self.df_model) / (self.ssr / self.df_resid)
 
     @property
     def f_pvalue(self) -> float:
         """The p-value of `fvalue`."""
-        return float(fdtrc(self.df_model, self.df_inference, self.fvalue))  # F's sf
+        return float(f_sf(self.df_model, self.df_inference, self.fvalue))
 
     @property
     def llf(self) -> float:
@@ -350,7 +352,8 @@ class Fit(Reported):
         """Whether there is an intercept, or columns that add up to one, as a factor's can."""
         if self.design.intercept:
             return True
-        return solve(self.design.x, np.ones(self.nobs), intercept=False).rss < 1e-24 * self.nobs
+        ones = solve(self.design.x, np.ones(self.nobs), intercept=False)
+        return ones.rss < 1e-24 * self.nobs  # X can make a column of ones, to within rounding
 
     # What the other files build on
 
@@ -368,13 +371,9 @@ class Fit(Reported):
 
     @cached_property
     def leverage(self) -> np.ndarray:
-        # The hat matrix is QQ', so its diagonal holds the squared length of each row of Q.
+        # The hat matrix is QQᵀ, so its diagonal holds the squared length of each row of Q.
         h = np.sum(self.q**2, axis=1)
-        return np.where(h > 1 - solvable.rounding_in_q(self.solution), 1.0, h)
-
-    def _null_residuals(self) -> np.ndarray:
-        mean = np.average(self.design.y, weights=self.weights) if self.has_constant else 0
-        return self.weighted(self.design.y - mean)
+        return np.where(h > 1 - solvable.rounding_in_q(self.solution), 1.0, h)  # 0.99999... is 1
 
 
 def log_likelihood(rss: Any, n: int) -> Any:
@@ -392,6 +391,8 @@ def ols(
     groups: Any = None,
 ) -> Fit:
     """Fit a linear model by least squares.
+
+    The arithmetic is in `solve` and `Fit`, at the top of this function's file.
 
     Parameters
     ----------
@@ -449,6 +450,26 @@ def ols_from_arrays(X: Any, y: Any, *, intercept: bool = True) -> Fit:
     {'Intercept': 0.5, 'x1': 1.4}
     """
     return fit_design(read_arrays(X, y, intercept))
+
+
+def centred_qr(
+    x: np.ndarray, y: np.ndarray, x_mean: np.ndarray, y_mean: float, weights: np.ndarray | None
+) -> np.ndarray:
+    """``np.linalg.qr(np.column_stack([x - x_mean, y - y_mean]), mode="r")``, but quicker.
+
+    It takes as many rows at a time as fit in the processor's cache.
+    """
+    n, k = x.shape
+    triangle, step = np.zeros((k + 1, k + 1), order="F"), max(2**16 // k, 512)
+    for start in range(0, n, step):
+        rows = slice(start, start + step)
+        block = np.empty((len(y[rows]), k + 1), order="F")
+        block[:, :k], block[:, k] = x[rows] - x_mean, y[rows] - y_mean
+        if weights is not None:
+            block *= np.sqrt(weights[rows, None])
+        # LAPACK's QR of the triangle so far with the block below it, a few columns at a time.
+        triangle = dtpqrt(0, min(k, 4 + k // 16), triangle, block, overwrite_b=True)[0]
+    return triangle
 
 
 def solve_design(design: Design, weights: np.ndarray | None = None) -> Solution:

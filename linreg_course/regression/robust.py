@@ -66,9 +66,9 @@ def sandwich(fit: "Fit", cov_type: str, maxlags: Any, groups: Any, data: pd.Data
     scores = fit.q * residuals[:, None]
 
     if cov_type == "cluster":  # each group counts as one row, whose score is its total
-        scores = pd.DataFrame(scores).groupby(read_groups(groups, data, fit.design.used)).sum()
-        scores, count = scores.to_numpy(), len(scores)
-        _check_groups(fit, scores)
+        groups = read_groups(groups, data, fit.design.used)
+        scores, count = _totals(scores, groups), int(groups.max()) + 1
+        _check_groups(fit, scores, groups)
         scores = scores * np.sqrt(count / (count - 1) * (n - 1) / df)
         df, description = count - 1, f"clustered, {counted(count, 'group')}"
     meat = scores.T @ scores
@@ -97,9 +97,23 @@ def _check_leverage(fit: "Fit", cov_type: str) -> None:
         warn(f"{problem} and some {cov_type} standard errors are too small.")
 
 
-def _check_groups(fit: "Fit", totals: np.ndarray) -> None:
-    if len(totals) < 2 or np.abs(totals).max() < 1e-9 * fit.rse:
+def _totals(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return pd.DataFrame(rows).groupby(groups).sum().to_numpy()
+
+
+def _check_groups(fit: "Fit", scores: np.ndarray, groups: np.ndarray) -> None:
+    """A group whose mean the model fits exactly is like a row of leverage 1."""
+    r_inverse = fit.solution.r_inverse
+    clustered = np.linalg.norm(r_inverse @ scores.T, axis=1)
+    if len(scores) < 2 or (clustered < 1e-6 * fit.rse * np.linalg.norm(r_inverse, axis=1)).any():
         raise InputError(
             "Clustered errors come from how the groups differ in what the model leaves "
             "unexplained, and here they do not. It takes more groups than the model tells apart."
+        )
+    sizes = np.bincount(groups, fit.weights)
+    fitted_share = np.sum(_totals(fit.weighted(fit.q), groups) ** 2, axis=1) / sizes
+    if count := int(np.sum(fitted_share > 1 - 1e-9)):
+        warn(
+            f"The model fits the mean of {counted(count, 'group')} exactly. Clustered errors are "
+            "then too small for the terms that tell those groups apart, and sound for the others."
         )

@@ -82,7 +82,7 @@ def _why_singular(design: Design, columns: list[int]) -> str:
             "Subtract a typical value from it."
         )
     advice = "Remove one of them."
-    if name.startswith(("cr(", "cs(", "cc(")):
+    if name.startswith(("cr(", "cc(")):
         advice = "This spline includes a constant: give it the argument constraints='center'."
     elif "**" in name:
         advice = "Remove one of them, or use poly() for high powers."

@@ -91,7 +91,8 @@ class Candidates:
     def fit(self, model: Model) -> Fit:
         """The model, on the rows that all were compared on."""
         formula = self.design.formula.keeping(self.terms[j] for j in model)
-        return fit_design(build_design(formula, self.design.rows, self.design.used))
+        design = self.design
+        return fit_design(build_design(formula, design.rows, design.used, design.levels))
 
     def path(self, models: list[Model]) -> pd.DataFrame:
         """A row for each model."""

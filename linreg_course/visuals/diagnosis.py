@@ -112,6 +112,7 @@ def _plots(fit: Fit) -> Figure:
         ends = np.array([x.min(), x.max()])
         axes.plot(ends, slope * ends, color="black", linewidth=1)
         axes.set(title=title, ylabel=ylabel)
+        axes.locator_params(axis="x", nbins=5)  # room for labels as long as 1250000
         axes.set_xlabel(xlabel, parse_math=False)
     _draw_trend(figure.axes[0], fit.fittedvalues.to_numpy(), e)
     if len(drawn) < len(e):

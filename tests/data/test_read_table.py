@@ -72,6 +72,7 @@ def test_clean_files_read_as_in_pandas(name):
         '"Flats let,\nby town"\n' + CLEAN,
         "# Flats, let, 2024\n" + CLEAN.replace(",", ";").replace(".", ","),
         "# Flats, let, in 2024\n#\n" + CLEAN,
+        "#Flats, let, today\n" + CLEAN,
         CLEAN.replace(",", "  ").replace("  81", "\t81"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "".join(f",{line}\n" for line in CLEAN.splitlines()),
@@ -342,6 +343,7 @@ def test_limits(tmp_path, read, monkeypatch):
         ("site,lead\nA,BDL\nB,2\nC,3\nD,9\n", 2, 4),
         ("firm,sales\nShell,12\nEni,30\nTotal,21\n", 4, 3),
         ("quality,x\nGood,1\nGood,2\nAverage,7\n", 4, 3),
+        ("name,score\nAnn,(absent)\nBob,2\nCy,3\nDi,9\n", 2, 4),
         ("a,b\n1,0\n1,1\n0,1\n1,0\n3,2\n", 6, 5),
     ],
 )
@@ -353,7 +355,7 @@ def test_a_row_that_may_be_data_is_for_the_user_to_settle(read, text, row, rows_
 
 
 def test_summaries_that_the_arithmetic_bears_out_are_left_out(read):
-    footer = "Max,1510.5,81\nStd. dev.,492.6,19.5\nMedian,700.25,52\n"
+    footer = "Max,1510.5,81\nStd. dev.,492.6,19.5\nMedian,700.25,52\nN,3,3\n"
     with pytest.warns(lc.DataWarning, match="Left out"):
         assert_frame_equal(read(CLEAN + footer), FLATS)
 
@@ -370,6 +372,34 @@ def test_a_surveys_rows_of_questions_are_left_out(read):
 def test_row_names_as_r_writes_them(read, sep):
     text = '"x","y"\n"p",1,2\n"q",3,4\n'.replace(",", sep)
     assert read(text).to_dict("index") == {"p": {"x": 1, "y": 2}, "q": {"x": 3, "y": 4}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,age\nAnn,21\nBob,22\nMax,22\n",
+        "state,region\nCA,West\nNY,East\nSD,Midwest\n",
+        "# id,name\nA1,Ann\nA2,Bob\nA3,Cy\n",
+        "Name:,Age:\nAnn,NA\nBob,4\nCy,5\n",
+        "rank,x\n# 1,2\n# 2,3\n# 3,7\n",
+        "g,price\na,19.99\nb,24.99\nc,99.99\n",
+        "dose;y\n1,5;2,125\n2,5;3,250\n3,5;1,500\n",
+    ],
+)
+def test_three_ordinary_rows_stay_three(read, text):
+    assert len(read(text)) == 3
+
+
+def test_a_sheets_short_last_row_and_its_durations_are_data(tmp_path):
+    rows = [["country", "took"], ["Peru", pd.Timedelta(hours=30)], ["New Zealand"]]
+    table = lc.read_table(workbook(tmp_path / "a.xlsx", s=rows))
+    assert (len(table), table["took"][0]) == (2, rows[1][1])
+
+
+def test_missing_is_one_list_of_values_as_they_are_typed(read):
+    assert list(read("g,x\na,100%\nb,-999%\n", missing=[1, -999.0])["x"].isna()) == [False, True]
+    with pytest.raises(lc.InputError, match="one list"):
+        read(CLEAN, missing={"rent": [620]})
 
 
 def test_a_name_can_start_like_a_comment(read):

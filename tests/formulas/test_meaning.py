@@ -40,6 +40,25 @@ def test_a_lone_truth_value_is_a_category(terms):
     assert_allclose(fit.predict(D[:1]), fit.fittedvalues[:1])
 
 
+def test_a_broken_stick_is_fitted_although_its_category_would_be_singular():
+    same_model(lc.ols("y ~ x + I(x > 3):I(x - 3)", D), lc.ols("y ~ x + np.maximum(x, 3)", D))
+
+
+def test_dummies_do_not_settle_another_truth_value():
+    assert "'lift'" in refusal("y ~ x:(g_p + g_q + g_r) + lift:z", pd.get_dummies(D))
+
+
+@pytest.mark.parametrize("select", [lc.stepwise, lc.best_subset])
+def test_a_chosen_model_reads_its_dummies_as_the_search_did(select):
+    data = pd.get_dummies(D.assign(y=D.y + 9 * D.x * (D.g == "q")))
+    assert list(select("y ~ (g_p + g_q + g_r):x", data).fit.params.index) == ["Intercept", "g_q:x"]
+
+
+@pytest.mark.parametrize("style", ["%Y/%m/%d %I:%M:%S %p GMT+1", "%a %b %d %H:%M:%S %Y", "%d%b%Y"])
+def test_timestamps_are_not_levels(style):
+    assert "holds dates" in refusal("y ~ v", D.assign(v=DAYS.dt.strftime(style)))
+
+
 def test_truth_values_keep_short_names():
     assert list(lc.ols("y ~ lift * x", D).params.index) == ["Intercept", "lift", "x", "lift:x"]
     names = ["Intercept", "lift", "lift[False]:x", "lift[True]:x"]
@@ -110,6 +129,8 @@ def test_advice_on_a_column_works_when_pasted(column, meant):
     "style",
     [
         "{}m²",
+        "{} €/m2",
+        "usd {}",
         "{} sq ft",
         "{} km/h",
         "{}.5°C",
@@ -136,7 +157,7 @@ def test_quantities_are_not_levels(style):
             "1980s,1990s,2000s",
             "$0-$9,$10-$19,$20+",
             "May,June,July",
-            "1a,1b,2a",
+            "1a,2a,3a,1b,2b,3b",
             "2019-20,2020-21",
         ),
         *("<5,5 to 9,>9", "1 - poor,2 - fair,3 - good", "C,C++,C#", "2020Q1,2020Q2,2020Q3"),

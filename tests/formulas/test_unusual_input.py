@@ -161,13 +161,19 @@ def test_new_rows_are_transformed_as_the_training_rows_were(term):
         ("y ~ I(x - x[0])", {}, "other rows"),
         ("y ~ np.add.accumulate(x)", {}, "other rows"),
         ("y ~ I(x / max(x))", {}, "no function 'max'"),
+        ("y ~ log(x, z)", {}, "too many arguments"),
+        ("y ~ I(2 < x < 5)", {}, "join conditions"),
+        ("y ~ I(g in ['a', 'b'])", {}, "isin"),
+        ("y ~ I(s > '3')", {"s": D.x.astype(str)}, "stored as text"),
+        ("y ~ I(s)", {"s": D.z.astype(str)}, "numbers as text"),
+        ("y ~ log(g)", {}, "cannot be computed"),
         ("y ~ X", {}, "Did you mean 'x'"),
         ("y ~ log('x')", {}, "no quotes"),
         ("y ~ x +", {}, "cannot be read"),
         ("y ~ x + z - (z + g)", {}, "to remove"),
         ("y ~ x + x:z - z", {}, "to remove"),
         ("y ~ . - log(z)", {}, "to remove"),
-        ("y ~ x | g", {}, "joined by"),
+        ("y ~ x | g", {}, "no meaning"),
         ("y ~ as.factor(z)", {}, r"C\(g\)"),
         ("y ~ C(g, Poly)", {}, "levels="),
         ("y ~ g", {"g": D.g.replace("b", "__other__")}, "__other__"),
@@ -383,6 +389,22 @@ def test_new_rows_keep_the_order_of_declared_categories():
     assert same(fit.predict(D), fit.fittedvalues)
 
 
+def test_new_rows_may_give_dates_as_text_that_has_one_reading():
+    fit = lc.ols("y ~ I(day > '2024-03-05')", D.assign(day=DAYS))
+    assert same(fit.predict({"day": "13/12/2024"}), fit.fittedvalues.iloc[-1])
+    with pytest.raises(lc.InputError, match="must hold dates"):
+        fit.predict({"day": "01/12/2024"})
+
+
+def test_small_integers_do_not_wrap_into_one_level():
+    assert len(lc.ols("y ~ C(z**2)", D.assign(z=(8 * D.z - 72).astype("uint8"))).params) == 4
+
+
+def test_groups_that_the_model_tells_apart_are_pointed_out():
+    with pytest.warns(lc.DataWarning, match="mean of 3 groups"):
+        lc.ols("y ~ x + g", D, cov_type="cluster", groups="g")
+
+
 def test_a_fit_tells_what_it_was_made_of():
     fit = lc.ols("scale(y) ~ log(x) + C(z > 11) + g - 1", D)
     assert fit.response == "scale(y)"
@@ -400,4 +422,5 @@ def test_arrays_tables_and_formulas_agree():
         assert same(fit.predict(x, "prediction"), expected.predict(D, "prediction"))
         assert same(fit.observed({"y": 2}), 2)
     assert lc.ols_from_arrays(D[["x", "g"]], D.y).params.equals(lc.ols("y ~ x + g", D).params)
+    assert same(lc.ols_from_arrays({"x": D.x[::-1], "z": D.z}, D.y).params, expected.params)
     assert lc.vif(D[["x", "g"]]).equals(lc.vif(lc.ols("y ~ x + g", D)))

@@ -116,3 +116,10 @@ def test_a_wrong_answer_is_told_why(question, answer, message):
     verdict = judge(question, answer)
     assert not verdict.correct
     assert message in verdict.message
+
+
+def test_tick_labels_may_be_numbers_and_not_text():
+    axes = Figure().add_subplot()
+    axes.plot([0, 1], [5, 6])
+    axes.set_xticks([0, 1], labels=[10, 20])
+    assert observe(axes)["panels"][0]["series"] == [[[10, 5], [20, 6]]]

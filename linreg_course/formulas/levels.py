@@ -16,13 +16,13 @@ MAX_LEVELS = 1_000
 
 _CURRENCY = (
     r"[A-Z]{0,2}[$£¥\u20a0-\u20c0]|Rs\.?|kr\.?|USD|EUR|GBP|JPY|CNY|RMB|INR|CAD|AUD|NZD|CHF|SEK|NOK"
-    r"|DKK|PLN|CZK|HUF|RUB|TRY|BRL|MXN|ZAR|NGN|KES|AED|ILS|HKD|SGD|KRW|THB|IDR|MYR|PKR"
+    r"|DKK|PLN|CZK|HUF|RUB|BRL|MXN|ZAR|NGN|KES|AED|ILS|HKD|SGD|KRW|THB|IDR|MYR|PKR"
 )
 _QUANTITY = re.compile(
-    rf"""[\s(+−~-]* (?P<currency>{_CURRENCY})? [\s(+−-]*
+    rf"""[\s(+−~-]* (?P<currency>(?i:{_CURRENCY}))? [\s(+−-]*
     (?! \d+(st|nd|rd|th)\b | \d{{3}}0s )                # 4th and 1990s are labels
     [.,]?\d[\d.,'’\s]*+ ([eE][+-]?\d+)?
-    (?P<unit>(?:[^\W\d]|[°/"]) [\w°/^.\s]*)? [\s$£¥\u20a0-\u20c0%)]*""",
+    (?P<unit>(?:[^\W\d]|[°/"]|[$£€]/) [\w°/^.\s]*)? [\s$£¥\u20a0-\u20c0%)]*""",
     re.VERBOSE,
 )
 _TEMPORAL = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "time", "period"}
@@ -62,7 +62,7 @@ def _are_quantities(texts: list[str]) -> bool:
     units = Counter(_spelling(m["unit"]).removesuffix("s") for m in found if m not in bare)
     shared = max(units.values(), default=0)
     # Two labels, such as 2WD and 4WD, give the same fit as two numbers would.
-    return len(bare) + (shared if shared > 2 else 0) >= len(texts) / 2
+    return len(bare) >= len(texts) / 2 or (shared > 2 and shared + len(bare) > len(texts) / 2)
 
 
 def _as_days(name: str, column: pd.Series) -> str:
@@ -70,10 +70,12 @@ def _as_days(name: str, column: pd.Series) -> str:
     ours = f"data[{name!r}]"
     if column.dtype.kind == "m" or infer_dtype(column) == "timedelta":
         return f"Count them in days with `{ours} = pd.to_timedelta({ours}) / pd.Timedelta(days=1)`."
+    if column.dtype.kind == "M":
+        return f"Count the days with `{ours} = ({ours} - {ours}.min()) / pd.Timedelta(days=1)`."
     day_first = day_comes_first(column.drop_duplicates().astype("str"))
     advice = (
         f"Count the days since the first with `dates = pd.to_datetime({ours}.astype(str), "
-        f"format='mixed', dayfirst={bool(day_first)}); "
+        f"format='mixed', dayfirst={bool(day_first)}, utc=True); "
         f"{ours} = (dates - dates.min()) / pd.Timedelta(days=1)`."
     )
     if day_first is None:
