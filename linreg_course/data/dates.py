@@ -9,7 +9,7 @@ _MONTH = (
     r"|oct(ober)?|(nov|dec)(ember)?)"
 )
 _DAY = r"\d\d?(st|nd|rd|th)?"
-_TIME = r"[0-2]?\d:[0-5]\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
+_TIME = r"\d\d?:[0-5]\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
 _WHOLE = (
     rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d{_MONTH}\d{{4}}"
     rf"|([a-z]{{3,9}},? )?({_DAY}[-./ ]*{_MONTH}|{_MONTH}[-./ ]*{_DAY})[-.,/ ]+\d{{4}}"

@@ -67,7 +67,7 @@ ATTRIBUTES = {
     *("dt", "year", "quarter", "month", "day", "dayofweek", "hour", "days"),
     *("weekday", "dayofyear", "day_name", "month_name", "minute", "total_seconds"),
     *("str", "lower", "upper", "strip", "startswith", "endswith", "contains"),
-    *("replace", "slice", "len", "fillna"),
+    *("replace", "slice", "len"),
 }
 
 
