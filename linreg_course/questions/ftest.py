@@ -92,11 +92,12 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _f_from_r2(0.3, 5, 50 - 5),
-                "The bottom is right, but the top is per slope: the intercept is not under test.",
+                "The denominator is right. In the numerator, count only the slopes.",
             ),
             Mistake(
                 lambda: _f_from_r2(0.3, 4, 50 - 4),
-                "The top is right, but the intercept takes a degree of freedom from the bottom.",
+                "The numerator is right. In the denominator, the intercept also costs a degree of "
+                "freedom.",
             ),
         ],
         takeaway="R², n and p are all that F needs.",
@@ -112,7 +113,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "a",
-                "F above 1 is not enough at any n. More rows steady only the bottom of the ratio.",
+                "F above 1 is not enough at any n. More rows steady only the denominator.",
             ),
             Mistake(
                 "b",
@@ -126,10 +127,11 @@ QUESTIONS = [
         "ftest.many_tests",
         "strict_level",
         right=lambda: 1 - 0.95 ** (1 / 30),
+        also_right=[lambda: 0.0016],  # rounded down, to stay under 5%
         decimals=4,
         hints=[
-            "At level α, what is the chance that all thirty tests avoid a false positive?",
-            "Set that chance to 95% and take a root. Or use the Bonferroni correction.",
+            "Which correction did the lesson apply to its forty lottery numbers?",
+            "Share the 5% equally among the tests, and write the result as a probability.",
         ],
         mistakes=[
             Mistake(
@@ -165,7 +167,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda small, large, y: _fall(small, large, y) / _variance(large, y),
-                "The top should be the fall in RSS per added predictor.",
+                "The numerator should be the fall in RSS per added predictor.",
             ),
             Mistake(
                 lambda small, large, y: _fall_each(small, large, y) / _variance(small, y),
@@ -179,7 +181,7 @@ QUESTIONS = [
                 lambda small, large, y: (
                     _fall(small, large, y) / (large.shape[1] - 1) / _variance(large, y)
                 ),
-                "The top is divided by all p predictors. Only the q added ones made this fall.",
+                "You divided by all p predictors. Only the q added ones made this fall.",
             ),
         ],
         takeaway="F is the fall in RSS per added predictor, divided by the estimate of σ².",
@@ -256,7 +258,8 @@ QUESTIONS = [
                 "That matches the test's p-value. The question asks for its F statistic.",
             ),
         ],
-        takeaway="On the same rows, the two bill measurements are not significant.",
+        takeaway="F hardly moved, but q fell from 105 to 2. With so few predictors the cut-off is "
+        "much higher, and the bill is no longer significant.",
     ),
     Choice(
         "ftest.decide",
