@@ -131,6 +131,11 @@ QUESTIONS = [
                 lambda: [0, 2 * 400],
                 "The idea is right. Now use the exact normal multiplier in place of 2.",
             ),
+            Mistake(
+                lambda: [0, stdtrit(_mass_fit().df_resid, 0.975) * 400],
+                "The idea is right, but that multiplier is for the birds that we have. With "
+                "endless rows, the t curve becomes the normal curve.",
+            ),
         ],
         takeaway="Only the confidence interval vanishes.",
     ),

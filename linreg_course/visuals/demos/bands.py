@@ -28,8 +28,8 @@ def _true_mean(x: np.ndarray, truth: str) -> np.ndarray:
 
 class Bands(Demo):
     alt = (
-        "A line fitted to 20 simulated rows. A narrow confidence band flares at both ends, inside "
-        "a much wider prediction band that holds the points."
+        "A line fitted to 20 simulated rows runs close to the true mean. A narrow confidence band "
+        "flares at both ends, inside a much wider prediction band that holds the points."
     )
     size = (7.4, 4.2)
 
@@ -54,8 +54,10 @@ class Bands(Demo):
 
         band = self.axes.fill_between
         band(GRID, line - of_row, line + of_row, color="C1", alpha=0.15, label="prediction")
-        self.axes.scatter(x, y, color="C0", s=16 if n <= 200 else 4)
-        band(GRID, line - of_mean, line + of_mean, color="C1", alpha=0.6, label="confidence")
+        band(GRID, line - of_mean, line + of_mean, color="C1", alpha=0.4, label="confidence")
+        self.axes.plot(GRID, line, "C1", linewidth=1.5, label="our line")
+        size, layer = (16, 3) if n <= 200 else (4, 0)  # a crowd would hide the narrow band
+        self.axes.scatter(x, y, color="C0", s=size, zorder=layer)
         self.axes.plot(GRID, _true_mean(GRID, truth), "k--", linewidth=1.2, label="true mean")
         middle = len(GRID) // 2
         self.axes.set_title(
