@@ -160,7 +160,8 @@ QUESTIONS = [
         points=2,
         hints=[
             "The slope is the coefficient of `Hits`, plus 10 times that of the product.",
-            "Write that sum as a null hypothesis for `t_test`, and call `conf_int` on the result.",
+            "Write that sum as a null hypothesis for `t_test`, and call `conf_int` on the result. "
+            "Spell the product as in `params`: `Hits:Years` and `Years:Hits` are different names.",
         ],
         mistakes=[
             Mistake(
@@ -264,6 +265,7 @@ QUESTIONS = [
                 "Standardising changes the product's units and leaves its test just as it was.",
             ),
         ],
-        takeaway="The product had been standing in for a curve.",
+        takeaway="The positive product was standing in for a curve. The negative one has the "
+        "better claim, but she should say that its sign depends on allowing for the curve.",
     ),
 ]

@@ -29,7 +29,7 @@ class ConditionalSlope(Demo):
         self.markets.set(xlabel="TV budget (thousand dollars)", ylabel="sales (thousand units)")
         self.markets.set(xlim=(-5, 305), ylim=(0, 30))
         self.slopes.set(xlabel="radio budget (thousand dollars)", xlim=(-2, 52))
-        self.slopes.set(ylabel="TV slope (units per dollar)", ylim=(0, 0.08))
+        self.slopes.set(ylabel="TV slope\n(units per thousand dollars)", ylim=(0, 80))
 
     def draw(self, radio: int, model: str) -> None:
         b = self.params[model]
@@ -42,6 +42,6 @@ class ConditionalSlope(Demo):
         self.markets.scatter(near["TV"], near["Sales"], color="C0", marker="s", label=label)
         self.markets.plot(tv_range, intercept + slope * tv_range, "C1", label="the model there")
         self.markets.set_title(f"At radio = {radio}: sales = {intercept:.1f} + {slope:.3f} × TV")
-        self.slopes.plot(radio_range, b["TV"] + change * radio_range, color="0.3")
-        self.slopes.plot(radio, slope, "C1o", markersize=10)
+        self.slopes.plot(radio_range, 1000 * (b["TV"] + change * radio_range), color="0.3")
+        self.slopes.plot(radio, 1000 * slope, "C1o", markersize=10)
         self.slopes.set_title(f"{1000 * slope:.0f} units per thousand dollars")
