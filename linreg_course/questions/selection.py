@@ -118,10 +118,10 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: np.mean(ols(DEBT, _credit()).resid ** 2),
-                "That is the training error. Each row must be predicted by a fit that left it out.",
+                "That is the training MSE. Each row must be predicted by a fit that left it out.",
             ),
         ],
-        takeaway="Its square root, the RMSE, says how far off a prediction typically is.",
+        takeaway="Its square root, the RMSE, is in dollars, like the balances.",
     ),
     Function(
         "selection.loo",
@@ -265,6 +265,11 @@ QUESTIONS = [
                 _best_three_alone,
                 "Those are the three that predict best one at a time. A predictor that is useless "
                 "alone can be valuable beside another.",
+            ),
+            Mistake(
+                lambda: best_subset("Sales ~ .", load("carseats")).terms,
+                "That is the best set of any size, and the chain will pay for only three columns. "
+                "The search's `.path` holds the best set of each size.",
             ),
         ],
         takeaway="A rival's price says little alone, and a great deal beside the shop's own.",
