@@ -243,15 +243,16 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: _weighted_slope(2),
-                "That matches weights of the count squared. `np.polyfit` squares its `w`, so give "
-                "it the root of each weight. If you squared them yourself: it is a mean's "
-                "variance, and not its SD, that falls as one over the count.",
+                "That matches weights of the count squared. It is a mean's variance, and not its "
+                "SD, that falls as one over the count. (If you used `np.polyfit`, it squares its "
+                "`w`, so give it the root of each weight.)",
             ),
             Mistake(lambda: _weighted_slope(0), "That is the slope with no weights."),
             Mistake(
                 lambda: _weighted_slope(-2),
-                "That matches weights of one over the count, squared, as `np.polyfit` squares its "
-                "`w`. They trust the smallest groups most, whose means are noisiest.",
+                "That matches weights of one over the count squared, which trust the smallest "
+                "groups most. The lesson's `1 / income**2` was one over each row's variance. What "
+                "is a mean's variance? (If you used `np.polyfit`, it squares its `w`.)",
             ),
             *misreadings(lambda: _weighted(1), "cylinders"),
         ],

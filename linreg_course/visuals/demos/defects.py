@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from matplotlib.figure import Figure
 from scipy import stats
+from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from ..sliders import Control, Demo, menu, slider, steps
 
@@ -34,7 +35,7 @@ class Defects(Demo):
         "Three residual plots of 100 simulated rows with no defect. The residuals form a level "
         "band, their size has no trend, and the Q-Q plot is close to a straight line."
     )
-    size = (8.4, 3.3)
+    size = (8.4, 3.5)
 
     def controls(self) -> dict[str, Control]:
         return {
@@ -59,9 +60,10 @@ class Defects(Demo):
         p_value = "< 0.001" if breusch_pagan < 0.001 else f"= {breusch_pagan:.3f}"
         skew, kurtosis = np.mean(stats.zscore(scaled)[:, None] ** [3, 4], axis=0)
 
-        self.shape.scatter(fitted, scaled, color="C0", s=12)
+        for axes, heights in [(self.shape, scaled), (self.spread, np.sqrt(np.abs(scaled)))]:
+            axes.scatter(fitted, heights, color="C0", s=12)
+            axes.plot(*lowess(heights, fitted, it=0).T, color="C1")
         self.shape.set_title("Residuals against fitted")
-        self.spread.scatter(fitted, np.sqrt(np.abs(scaled)), color="C0", s=12)
-        self.spread.set_title(f"Breusch-Pagan p {p_value}")
+        self.spread.set_title(f"Scale-location\nBreusch-Pagan p {p_value}")
         self.quantiles.scatter(*stats.probplot(scaled, fit=False), color="C0", s=12)
-        self.quantiles.set_title(f"Skew {skew:z.1f}, kurtosis {kurtosis:.1f}")
+        self.quantiles.set_title(f"Q-Q plot\nskew {skew:z.1f}, kurtosis {kurtosis:.1f}")
