@@ -208,6 +208,7 @@ QUESTIONS = [
         "correlated.spurious",
         "change_t",
         right=lambda: _spending_t(load("macro").diff().dropna()),
+        also_right=[lambda: _spending_t(load("macro").iloc[1:].diff().dropna())],  # as the lesson
         decimals=2,
         points=2,
         hints=[
@@ -264,6 +265,7 @@ QUESTIONS = [
                 "Rows need not be dates to have a meaningful order. Plot the residuals by row.",
             ),
         ],
-        takeaway="Correlated residuals often point to a missing predictor that changes slowly.",
+        takeaway="Adding `year` improves the predictions, but lifts the statistic only to 1.2, so "
+        "more is missing.",
     ),
 ]
