@@ -25,11 +25,14 @@ def _cars_tail() -> float:
 
 
 def _power_curve(
-    level: float = 0.05, both_tails: bool = True, centre: float | None = None
+    level: float = 0.05,
+    both_tails: bool = True,
+    centre: float | None = None,
+    drift_in_sds: float = 0.2 / SIGMA,
 ) -> tuple[np.ndarray, np.ndarray]:
     n = np.arange(10, 201, 10)
     cutoff = ndtri(1 - level / 2)
-    shift = 0.2 / (SIGMA / np.sqrt(n)) if centre is None else np.full(len(n), centre)
+    shift = drift_in_sds * np.sqrt(n) if centre is None else np.full(len(n), centre)
     return n, ndtr(shift - cutoff) + both_tails * ndtr(-cutoff - shift)
 
 
@@ -246,7 +249,12 @@ QUESTIONS = [
             ),
             Mistake(
                 lambda: (_power_curve()[0], 100 * _power_curve()[1]),
-                "The shape is right, but these are percentages. Plot the power from 0 to 1.",
+                "The shape is right, but these are percentages. Plot the power as a share.",
+            ),
+            Mistake(
+                lambda: _power_curve(drift_in_sds=2 / 4),
+                "That is the power for the lesson's bags, with their drift of 2 and sigma of 4. "
+                "The lathe's are 0.2 and 0.8.",
             ),
             Mistake(
                 lambda: _power_curve(both_tails=False),
@@ -296,7 +304,7 @@ QUESTIONS = [
             ),
         ],
         takeaway="Shuffles are random, so this check accepts any value near ours, and cannot see "
-        "every slip. Did you split each shuffle into groups of 44 and 47?",
+        "every slip. For comparison, we split each shuffle into groups of 44 and 47.",
     ),
     Choice(
         "testing.conclusion",
