@@ -195,7 +195,8 @@ QUESTIONS = [
                 "Leave out the intercept, which standardising makes zero. Give the four slopes.",
             ),
         ],
-        takeaway="The smallest raw coefficient is the largest standardised one.",
+        takeaway="The smallest raw coefficient is the largest standardised one. Unlike a "
+        "correlation, it can exceed 1 when the predictors are related.",
     ),
     Choice(
         "multiple.r2_rises",
