@@ -183,7 +183,8 @@ QUESTIONS = [
                 "Those are the square roots of the leverages. Plot the diagonal of H as it is.",
             ),
         ],
-        takeaway="Cars with unusual predictors have high leverage. The leverages add up to p + 1.",
+        takeaway="Cars with unusual predictors have high leverage. The highest is the Pontiac "
+        "Safari's: the heaviest car, and one of the earliest.",
     ),
     Function(
         "matrix.standard_errors",
