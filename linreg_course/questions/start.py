@@ -12,7 +12,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: load("ad_markets").shape[1],
-                "That is the number of columns. A market is a row.",
+                "That is the number of columns. A market is a row, and `shape` is (rows, columns).",
             ),
             Mistake(
                 lambda: len(load("ad_markets").head()),
