@@ -82,6 +82,10 @@ QUESTIONS = [
                 "Divide the SD by the square root of n, not by n.",
             ),
             Mistake(
+                lambda: 2 * load("engel")["foodexp"].sem(),
+                "That is 2 SE, the reach of a 95% interval. The typical variation is one SE.",
+            ),
+            Mistake(
                 lambda: load("engel")["income"].sem(),
                 "That is the SE of the mean income. The question is about `foodexp`.",
             ),
@@ -185,7 +189,7 @@ QUESTIONS = [
         relative=0.006,  # either ddof
         points=2,
         hints=[
-            "Write `for chosen in rows:`. Then `x[chosen]` and `y[chosen]` are one resample.",
+            "Write `for rows in resamples:`. Then `x[rows]` and `y[rows]` are one resample.",
             "Collect one correlation for each resample in a list, and return the list's SD.",
         ],
         mistakes=[
