@@ -101,15 +101,16 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 lambda: _beyond_3("in_rses"),
-                "One car is missing. Allow for each car's leverage, and judge it by the RSE of "
-                "the fit without it.",
+                "One car is missing, as happens with the internal version or with residual / RSE. "
+                "Use the external version, which takes the RSE of the fit without each car.",
             ),
             Mistake(
                 lambda: _beyond_3("residual"),
                 "Those residuals are in seconds. The rule counts standard errors.",
             ),
         ],
-        takeaway="All five are slower than the model expects.",
+        takeaway="All five are slower than the model expects. None is below -3 here, but in "
+        "general you need `abs` to catch both sides.",
     ),
     Plot(
         "outliers.influence_plot",
@@ -166,7 +167,8 @@ QUESTIONS = [
                 other_terms=["Intercept", "weight"],
             ),
         ],
-        takeaway="The most influential row need not be the worst outlier.",
+        takeaway="The most influential row need not be the worst outlier. Here it has the highest "
+        "leverage, but that is not always so: go by Cook's distance.",
     ),
     Choice(
         "outliers.neighbours",
@@ -227,7 +229,8 @@ QUESTIONS = [
         right="b",
         points=2,
         hints=[
-            "Print the player's whole row. Do his columns agree with each other?",
+            "Compare his `CHits` with his `Years` and `CAtBat` (career turns at bat). Are his "
+            "hits per turn within the other players' range?",
             "Plot salary against career hits, and refit without him.",
         ],
         mistakes=[
