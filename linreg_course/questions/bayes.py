@@ -55,6 +55,12 @@ def _log_likelihood(centred: bool = True) -> np.ndarray:
     return -np.sum(residuals**2, axis=1) / (2 * 100**2)
 
 
+def _undivided() -> tuple[np.ndarray, np.ndarray]:
+    """The prior's density times the eight residuals' densities, constants and all."""
+    constants = 0.05 * 100**8 * np.sqrt(2 * np.pi) ** 9
+    return GRID, np.exp(_log_prior() + _log_likelihood()) / constants
+
+
 def _limits(prior: Prior | None, interval: str) -> list[float]:
     limits = bayes(FOOD, _eight(), prior).predict(pd.DataFrame({"income": [800]}), interval)
     return limits[["lower", "upper"]].iloc[0].tolist()
@@ -83,6 +89,14 @@ QUESTIONS = [
             Mistake(
                 lambda m, sd, b, se: (_weighted(m, sd, b, se, -1), (1 / sd + 1 / se) ** -0.5),
                 "A precision is one over a variance, not one over a standard deviation.",
+            ),
+            Mistake(
+                lambda m, sd, b, se: (_weighted(m, sd, b, se, -1), 1 / (1 / sd + 1 / se)),
+                "Square the SD and the SE before you take one over each. Take a root at the end.",
+            ),
+            Mistake(
+                lambda m, sd, b, se: (_weighted(m, sd, b, se, -1), _variance(sd, se) ** 0.5),
+                "The SD is right. For the mean, weight each centre by 1 / SD², not by 1 / SD.",
             ),
             Mistake(
                 lambda m, sd, b, se: (_weighted(m, sd, b, se), 1 / _variance(sd, se)),
@@ -114,6 +128,10 @@ QUESTIONS = [
                 "Count the degrees of freedom again: n - p - 1, with p predictors besides the "
                 "intercept.",
             ),
+            Mistake(
+                lambda: stdtr(8, _t_above(0.5)),
+                "That uses 8 degrees of freedom, but 8 is the number of rows. You need n - p - 1.",
+            ),
             Mistake(lambda: stdtr(6, -_t_above(0.5)), "That is the probability of the other side."),
             Mistake(
                 lambda: 100 * stdtr(6, _t_above(0.5)),
@@ -136,6 +154,10 @@ QUESTIONS = [
                 lambda: _on_grid(_log_likelihood()), "That is the likelihood. Bring in the prior."
             ),
             Mistake(lambda: _on_grid(_log_prior()), "That is the prior. Bring in the data."),
+            Mistake(
+                _undivided,
+                "The shape is right. Divide by the total, so that the heights add up to 1.",
+            ),
             Mistake(
                 lambda: (GRID, _on_grid(_log_prior(), _log_likelihood())[1] / GRID[1]),
                 "That is the density, whose area is 1. Make the heights themselves add up to 1.",
