@@ -205,7 +205,7 @@ QUESTIONS = [
                 "No leak now, but no scaler either. Keep it, and refit it inside each fold.",
             ),
         ],
-        takeaway="The leak had hidden over a tenth of the MSE.",
+        takeaway="One very rich household sets the maximum, so holding it out changes the scaling.",
     ),
     Number(
         "search.grid",
@@ -305,6 +305,6 @@ QUESTIONS = [
                 "whether it overfits.",
             ),
         ],
-        takeaway="Judge a search by its nested score, against a baseline on the same folds.",
+        takeaway="The nested score is the fair one to compare, though 40 cars leave some doubt.",
     ),
 ]
