@@ -162,6 +162,9 @@ QUESTIONS = [
             Mistake(
                 lambda: _curve(sign=-1), "The plot is upside down. scikit-learn negates the MSE."
             ),
+            Mistake(
+                lambda: (KS, np.round(_curve()[1], 1)), "Nearly. Plot the MSEs without rounding."
+            ),
             Mistake(lambda: (KS, np.sqrt(_curve()[1])), "These are RMSEs. Plot the MSEs."),
         ],
         takeaway="A small k has too much variance, and a large k too much bias.",
@@ -213,7 +216,7 @@ QUESTIONS = [
                 "You averaged the five roots. Average the MSEs first, and then take the root.",
             ),
         ],
-        takeaway="Without scaling, the predictor with the widest spread picks the neighbours.",
+        takeaway="Scaled, KNN ties with the regression. Before, the limit picked the neighbours.",
     ),
     Choice(
         "knn.decide",
