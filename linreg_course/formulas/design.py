@@ -110,7 +110,7 @@ def build_design(
     x, names, terms = model_matrix(formula.terms, values, levels, rows.index)
     for factor in (factor for factor in levels if isinstance(values[factor], np.ndarray)):
         names = [name.replace(f"{factor.name}[T.True]", factor.name) for name in names]
-    return Design(formula, rows, used, x, y, names, terms, levels, state)
+    return Design(formula, rows, used, x, y.copy(), names, terms, levels, state)
 
 
 def _values(formula: Formula, rows: pd.DataFrame, state: State) -> dict[Factor, Values]:
@@ -130,7 +130,7 @@ def _response(factor: Factor, rows: pd.DataFrame, state: State) -> np.ndarray:
     if not isinstance(values, np.ndarray):
         raise InputError(f"The response {factor.name} must be one column of numbers.")
     check_finite(factor.name, values, rows.index, IF_UNDEFINED)
-    return values.astype(float)
+    return values.astype(float, copy=False)
 
 
 def _truths_as_categories(

@@ -26,7 +26,8 @@ def factor_values(factor: Factor, rows: pd.DataFrame, state: dict[str, Any]) -> 
     if np.shape(data) != (len(rows),) or getattr(data, "dtype", np.dtype(complex)).kind == "c":
         raise InputError(f"{factor.name} must give one real number or one label for each row.")
     if given is not value and data.dtype.kind in "biuf":
-        return np.asarray(data, bool if data.dtype.kind == "b" else float)
+        numbers = data.to_numpy() if isinstance(data, pd.Series) else np.asarray(data)
+        return numbers if numbers.dtype.kind == "b" else numbers.astype(float, copy=False)
     labels = data if isinstance(data, pd.Series) else pd.Series(np.asarray(data), rows.index)
     contrasts = given.contrasts() if callable(given.contrasts) else given.contrasts
     return Categories(labels, contrasts, given.levels)

@@ -132,8 +132,9 @@ def evaluate(code: str, columns: dict[str, pd.Series], state: dict[str, Any]) ->
         elif isinstance(column.dtype, pd.StringDtype):  # text has no order and no arithmetic
             column = column.astype("category")
         scope[alias(name)] = column
+    code = _counting_truths(code) if "+" in code or "-" in code else code
     with np.errstate(all="ignore"):
-        return stateful_eval(_counting_truths(code), scope, None, state, None)
+        return stateful_eval(code, scope, None, state, None)
 
 
 def _counted(value: Any) -> Any:

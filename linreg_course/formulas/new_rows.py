@@ -33,7 +33,7 @@ def read_new_rows(design: Design, new: Any) -> tuple[pd.DataFrame, np.ndarray, n
 def read_response(design: Design, new: Any) -> pd.Series:
     """The response of other rows, as the formula's left side computes it."""
     rows, _ = rows_to_fit(as_frame(new), list(design.formula.response.columns))
-    return pd.Series(design.y_of(rows), rows.index)
+    return pd.Series(design.y_of(rows), rows.index, copy=True)
 
 
 def _as_table(design: Design, new: Any) -> pd.DataFrame:
