@@ -44,11 +44,15 @@ def run_lesson(figures):
     """Run every cell but the first, and return the variables. Only our own warnings may arise.
 
     The learner pastes the formula into step 6, unless `settled_on` gives another or is None.
+    `edits` maps a line's text to what the learner types in its place.
     """
 
-    def run(path, formula, settled_on=""):
+    def run(path, formula, settled_on="", edits=None):
         settings, *cells = code_cells(nbformat.read(LESSON, 4))
         assert [line.split()[0] for line in settings.source.splitlines()] == ["PATH", "FORMULA"]
+        for old, new in (edits or {}).items():
+            (cell,) = [cell for cell in cells if old in cell.source]
+            cell.source = cell.source.replace(old, new)
         names = {"PATH": str(path), "FORMULA": formula}
         with plt.rc_context({"backend": "agg"}), warnings.catch_warnings(action="error"):
             warnings.simplefilter("ignore", lc.DataWarning)
@@ -87,8 +91,57 @@ def test_an_export_with_a_factor_gaps_and_awkward_names(tmp_path, run_lesson):
     train, test = names["train"].index, names["test"].index
     assert sorted([*train, *test]) == list(complete.index)
     unseen = sm.OLS(y[train], x.loc[train]).fit().predict(x.loc[test])
-    np.testing.assert_allclose(names["predicted"]["fit"], unseen)
-    np.testing.assert_allclose(names["actual"], y[test])
+    np.testing.assert_allclose(names["predicted"]["fit"], np.exp(unseen))
+    np.testing.assert_allclose(names["actual"], complete.loc[test, RENT])
+
+
+@pytest.mark.parametrize(
+    "cleaning", ["data = data.drop_duplicates()", "data = data.drop(index=[7, 12])"]
+)
+def test_cleaning_away_a_row_does_not_deal_a_new_test_set(tmp_path, run_lesson, cleaning):
+    table, path = flats(80).dropna().reset_index(drop=True), tmp_path / "flats.csv"
+    table.loc[5] = table.loc[4]
+    table.to_csv(path, index=False)
+    formula = f"`{RENT}` ~ `{AREA}`"
+    before = run_lesson(path, formula)
+    after = run_lesson(path, formula, edits={f"# {cleaning}": cleaning})
+
+    removed = before["data"].index.difference(after["data"].index)
+    assert len(removed)
+    for part in ["train", "test"]:
+        assert_frame_equal(after[part], before[part].drop(index=removed, errors="ignore"))
+
+
+def test_a_log_rival_is_scored_in_the_units_of_the_data(houses, run_lesson, capsys):
+    rivals = 'rivals |= {"logged": "log(price) ~ area", "rooted": "sqrt(price) ~ area"} #'
+    names = run_lesson(houses, "price ~ area", edits={'# rivals["a log response"]': rivals})
+
+    train, scores = names["train"], []
+    for k in range(10):
+        seen, unseen = train[names["fold"] != k], train[names["fold"] == k]
+        line = np.polyfit(seen["area"], np.log(seen["price"]), deg=1)
+        scores.append(np.mean((unseen["price"] - np.exp(np.polyval(line, unseen["area"]))) ** 2))
+    printed = capsys.readouterr().out
+    assert f"logged           RMSE {names['short'](np.mean(scores) ** 0.5)}," in printed
+    assert "Skipped rooted. It predicts sqrt(price)" in printed
+
+
+def test_few_groups_draw_a_warning_and_have_a_jackknife(houses, run_lesson, capsys):
+    edits = {'"HC3"': '"cluster", groups="year"', "GROUPS = None": 'GROUPS = "year"'}
+    names = run_lesson(houses, "price ~ area", edits=edits)
+    printed = capsys.readouterr().out
+    assert "With only 4 groups" in printed
+
+    table = names["complete"]
+    parts = [table[table["year"] != year] for year in range(2021, 2025)]
+    slopes = np.array([np.polyfit(part["area"], part["price"], deg=1)[0] for part in parts])
+    se = names["short"](np.sqrt(3 / 4 * np.sum((slopes - slopes.mean()) ** 2)))
+    assert names["jackknife"]("year").loc["area", "SE"] == se
+    assert se in printed
+
+
+def test_spacing_does_not_keep_the_test_locked(houses, run_lesson):
+    assert run_lesson(houses, "price ~ area + year", "price~area+year")["unlocked"]
 
 
 def test_levels_with_one_row_are_fitted_and_never_scored(tmp_path, run_lesson, capsys):
@@ -105,7 +158,7 @@ def test_levels_with_one_row_are_fitted_and_never_scored(tmp_path, run_lesson, c
     working = len(names["train"])
     assert f"{working - 3} of {working} rows scored" in printed
     assert "your formula     RMSE" in printed
-    assert "Skipped HC3" in printed
+    assert "Skipped robust standard errors, so these are the usual ones" in printed
     assert (names["reported"].cov_type, names["reported"].nobs) == ("nonrobust", len(table))
 
 
@@ -208,7 +261,7 @@ def test_the_example_is_unlocked_so_that_nbval_runs_every_step():
 
 def test_the_ticks_of_prices_do_not_run_together(houses, run_lesson, figures):
     names = run_lesson(houses, "price ~ area + year + type")
-    diagnosis = names["tidy_plots"](lc.diagnose(names["fit"]))
+    diagnosis = lc.diagnose(names["fit"])
     for ax in drawn_axes([*figures, diagnosis.figure]):
         boxes = [label.get_window_extent() for label in tick_labels(ax.xaxis)]
         assert len(boxes) >= 2, ax.get_xlabel()
