@@ -17,7 +17,6 @@ NUMERIC = ["Income", "Limit", "Rating", "Cards", "Age", "Education"]
 PLAIN = "Balance ~ Income + Limit + Student"
 CURVED = f"{PLAIN} + I(Limit**2)"
 RICH = f"{CURVED} + Income:Limit"
-LEFT_OUT = np.array([212, 218, 215, 195])
 
 
 @cache
@@ -74,10 +73,6 @@ def _rmse(fitted_on: str, scored_on: str, floor: float = -np.inf) -> float:
         + limit * (b["Limit"] + b["I(Limit ** 2)"] * limit + b["Income:Limit"] * income)
     )
     return np.sqrt(np.mean((rows["Balance"] - predicted.clip(lower=floor)) ** 2))
-
-
-def _squared_distances() -> float:
-    return np.sum((LEFT_OUT - LEFT_OUT.mean()) ** 2)
 
 
 QUESTIONS = [
@@ -260,42 +255,6 @@ QUESTIONS = [
             ),
         ],
         takeaway="The test rows have now been used. A changed model would need new ones.",
-    ),
-    Number(
-        "case.jackknife",
-        "branch_se",
-        right=lambda: np.sqrt(3 / 4 * _squared_distances()),
-        decimals=1,
-        hints=[
-            "Start with each estimate's squared distance from the average of the four.",
-            "Add those up, multiply by (G − 1) / G for G groups, and take the square root.",
-        ],
-        mistakes=[
-            Mistake(
-                lambda: LEFT_OUT.std(ddof=1),
-                "That is the SD of the estimates. They share most of their rows, so they differ "
-                "less than new samples would. Use the jackknife's formula.",
-            ),
-            Mistake(
-                LEFT_OUT.std,
-                "You averaged the squared distances. The jackknife sums them, and multiplies by "
-                "(G − 1) / G.",
-            ),
-            Mistake(
-                lambda: LEFT_OUT.std(ddof=1) / 2,
-                "The SD over √n suits independent values, but these estimates share most of "
-                "their rows. Use the jackknife's formula.",
-            ),
-            Mistake(
-                lambda: np.sqrt(_squared_distances()),
-                "Nearly. Multiply the sum by (G − 1) / G before you take the square root.",
-            ),
-            Mistake(
-                lambda: 3 / 4 * _squared_distances(),
-                "That is the variance. Take its square root.",
-            ),
-        ],
-        takeaway="The more an estimate depends on one group, the larger its jackknife SE.",
     ),
     Choice(
         "case.conclusion",
