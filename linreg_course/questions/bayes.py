@@ -246,6 +246,10 @@ QUESTIONS = [
                 "That is half the right size. Start from the comment's penalty, with its factor "
                 "of 2, and divide that by 2n.",
             ),
+            Mistake(
+                lambda: 5**2 / 0.1,
+                "You have divided by the 2, but not by n. `Lasso` divides RSS by 2n.",
+            ),
         ],
         takeaway="With the prior fixed, more rows mean a smaller alpha.",
     ),
@@ -260,8 +264,8 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "a",
-                "A Laplace prior gives no probability to any single value, and so neither does the "
-                "posterior.",
+                "Probability is area under the curve. However high the curve is at zero, that one "
+                "point holds none of the area.",
             ),
             Mistake(
                 "b",
