@@ -79,6 +79,15 @@ def _winner_by_r_squared(rows: np.ndarray) -> tuple[int, float]:
     return min(unexplained, key=unexplained.__getitem__)
 
 
+def _winner_unshuffled() -> tuple[int, float]:
+    """What ``GridSearchCV`` picks when it is given ``cv=5``."""
+    splits = [(EVERY_TENTH[a], EVERY_TENTH[b]) for a, b in KFold(5).split(EVERY_TENTH)]
+    return min(
+        product((1, 2, 3), ALPHAS),
+        key=lambda setting: sum(_car_mse(*setting, a, b) for a, b in splits),
+    )
+
+
 @cache
 def _nested(choose: Callable[[np.ndarray], tuple[int, float]] = _winner) -> float:
     scores = [_car_mse(*choose(train), train, test) for train, test in _folds(EVERY_TENTH)]
@@ -119,6 +128,11 @@ QUESTIONS = [
             Mistake(
                 lambda: [0.1, 0.3, 1, 3, 10, 30, 100],
                 "A good grid in practice. Here, make the six ratios exactly equal.",
+            ),
+            Mistake(
+                lambda: np.logspace(-1, 2, 7).round(2),
+                "The method is right, but two decimals are too few for the second alpha. "
+                "Leave out the rounding.",
             ),
             Mistake(
                 lambda: np.linspace(0, 100, 7),
@@ -226,6 +240,10 @@ QUESTIONS = [
             Mistake(
                 lambda: dict(zip(["degree", "alpha"], _winner(np.arange(392)), strict=True)),
                 "That wins on all of `auto`. Search on the cars in `few`.",
+            ),
+            Mistake(
+                lambda: dict(zip(["degree", "alpha"], _winner_unshuffled(), strict=True)),
+                "That wins with `cv=5`, which does not shuffle the cars. Pass `cv=folds`.",
             ),
         ],
         takeaway="A model with more columns than rows can win, if its penalty is strong enough.",
