@@ -14,6 +14,7 @@ dependencies:
   - jupyterlab>=4.4
   - markupsafe>=2.1
   - matplotlib-base>=3.10
+  - mistune>=3.1
   - nbclient>=0.10
   - nbformat>=5.10
   - nbval>=0.11
@@ -22,6 +23,7 @@ dependencies:
   - pandas>=3.0
   - pillow>=11
   - psutil>=6
+  - pyyaml>=6
   - scikit-learn>=1.9
   - scipy>=1.15
   - statsmodels>=0.15
@@ -31,7 +33,6 @@ dependencies:
   - pyarrow>=19
   - pytest>=8.3
   - pytest-xdist>=3.6
-  - pyyaml>=6
   - pip
   - pip:
       - hyperopt>=0.3 # conda-forge's is too old

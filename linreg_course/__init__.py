@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .errors import DataWarning as DataWarning
     from .errors import InputError as InputError
     from .learner.checking import check as check
+    from .learner.checking import check_form as check_form
     from .learner.checking import hint as hint
     from .learner.checking import score as score
     from .regression.bayesian import Prior as Prior
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from .visuals.display import show as show
 
 _EXPORTS = {
-    "learner.checking": ["check", "hint", "score"],
+    "learner.checking": ["check", "check_form", "hint", "score"],
     "data.bundled": ["load"],
     "data.tables": ["read_table"],
     "errors": ["DataWarning", "InputError"],

@@ -1,7 +1,8 @@
 """Deriving the notebook to hand out from a teacher's solution, without its answers.
 
 A solution's working may be anywhere, so code is left out unless it is known to be harmless: it
-imports or loads data, or its cell is tagged ``given``. Text is kept, unless it seems to tell.
+imports or loads data, or its cell is tagged ``given``. Text is left out too, unless it is the
+first cell, a question's prompt, or tagged ``given``. What is kept is then searched for answers.
 """
 
 import ast
@@ -10,22 +11,27 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from decimal import Decimal
+from urllib.parse import unquote
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_code_cell
 
 from ..errors import InputError
-from ..grading import Question
+from ..grading import Choice, Question, Written
 from ..grading.assignment import Assignment
+from ..grading.forms import form_of
 from ..grading.notebook import METADATA_KEY
 from ..grading.observing import observe
+from ..grading.wording import WRITTEN_BLANK, options_in, written_variable
 from .exercises import blanks_for, derive_exercise
+from .prompts import choose_prompts, without_hidden_text
 from .refresh import NOTEBOOK_METADATA
 
 LOADING_CALLS = {"load", "read_table", "read_csv", "read_excel"}
 SET_UP_CALLS = LOADING_CALLS | {"dropna", "head", "use"}
 #: Checks, line magics and shell commands, whose loss is not worth a word.
-UNNEEDED_CALLS = {"check", "hint", "score", "run_line_magic", "system"}
+UNNEEDED_CALLS = {"check", "check_form", "hint", "score", "run_line_magic", "system"}
 _NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e-?\d{1,3})?(?!\d)")
 _TELLING = re.compile(
     r"^[\W_]*(solution|answer|explanation)[*_]*[:.] *[*_]* *[^\s*_]"
@@ -101,6 +107,12 @@ def _answers_shown(text: str, questions: Sequence[Question]) -> Iterator[str]:
         for question in questions:
             if _gives_away(Decimal(written.replace(",", "")), question):
                 yield f"{written}, which is in the answer to {question.id}"
+    prose = "\n".join(line for line in text.splitlines() if not options_in(line))
+    for question in questions:
+        if isinstance(question, Choice):
+            letter = re.escape(question.expected["values"][0])
+            if found := re.search(rf"(?im)[:=→][^\w\n]*{letter}(?![\w ]*\w)", prose):
+                yield f"{found[0]!r}, which may be the answer to {question.id}"
 
 
 def _refuse_leaks(cell: NotebookNode, number: int, assignment: Assignment) -> None:
@@ -122,28 +134,86 @@ def _without_working(source: str, variables: list[str], known: set[str]) -> tupl
     return _set_up_of(source, known)
 
 
+def _answered_in(cell: NotebookNode, questions: Sequence[Question]) -> list[Question]:
+    """The questions whose answer this cell holds."""
+    if cell.cell_type == "code":
+        coded = {one.variable: one for one in questions if not isinstance(one, Written)}
+        return [coded[variable] for variable in blanks_for(cell.source, coded)]
+    variable = written_variable(cell.source)
+    return [one for one in questions if isinstance(one, Written) and one.variable == variable]
+
+
+def _tags(cell: NotebookNode) -> set[str]:
+    return {tag.strip().casefold() for tag in cell.metadata.get("tags", [])}
+
+
+def _add_form_checks(handout: NotebookNode, questions: Sequence[Question]) -> None:
+    """Below each blank, a cell that says whether the answer can be read."""
+    cells, imported = [], False
+    for cell in handout.cells:
+        cells.append(cell)
+        if cell.cell_type != "code":
+            continue
+        imported |= "import linreg_course as lc" in cell.source.splitlines()
+        for question in _answered_in(cell, questions):
+            source = f'lc.check_form({question.variable}, "{form_of(question)}")'
+            if not imported:
+                source, imported = f"import linreg_course as lc\n\n{source}", True
+            cells.append(new_code_cell(source, id=f"form-{len(cells)}"))
+    handout.cells = cells
+
+
+def _require_text_cells(answers: dict[int, list[Question]], assignment: Assignment) -> None:
+    answered = {question.id for questions in answers.values() for question in questions}
+    for question in assignment.questions:
+        if isinstance(question, Written) and question.id not in answered:
+            start = WRITTEN_BLANK.format(question.variable)
+            raise InputError(f"{question.id} needs an untagged text cell that begins {start}")
+
+
 def derive_handout(
     solution: NotebookNode, assignment: Assignment
 ) -> tuple[NotebookNode, list[str]]:
-    """The hand-out, and a line for each statement that was left out although it is no answer."""
-    variables = [question.variable for question in assignment.questions]
+    """The hand-out, and a line for each thing that was left out although it is no answer."""
+    questions = assignment.questions
+    variables = [one.variable for one in questions if not isinstance(one, Written)]
     draft, left_out, known = deepcopy(solution), [], set(dir(builtins))
-    for number, cell in enumerate(draft.cells, 1):
-        tags = cell.metadata.get("tags", [])
-        cell.metadata, cell.id = from_dict({}), f"cell-{number}"
-        if "solution" in tags:
-            cell.source = ""
-            continue
-        if "given" in tags:
-            if cell.cell_type == "code" and not blanks_for(cell.source, variables):
+    cells = {n: cell for n, cell in enumerate(draft.cells, 1) if "solution" not in _tags(cell)}
+    given = {n for n, cell in cells.items() if "given" in _tags(cell)}
+    answers = {n: found for n, cell in cells.items() if (found := _answered_in(cell, questions))}
+    _require_text_cells(answers, assignment)
+    if both := sorted(given & answers.keys()):
+        raise InputError(
+            f"Cell {both[0]} is tagged 'given', but holds the answer to "
+            f"{answers[both[0]][0].id}. Move the answer to a cell of its own, without the tag."
+        )
+    texts = {n: cell for n, cell in cells.items() if cell.cell_type == "markdown"}
+    for cell in texts.values():
+        cell.source = without_hidden_text(cell.source)
+    prompts = choose_prompts({n: cell.source for n, cell in texts.items()}, answers, given)
+
+    for number, cell in cells.items():
+        cell.metadata, cell.id, lost = from_dict({}), f"cell-{number}", list[str]()
+        if number in given:
+            if cell.cell_type == "code":
                 known.update(*(_defined(one) for one, _ in _statements(cell.source)))
-            continue
-        if cell.cell_type == "code":
+        elif cell.cell_type == "code":
             cell.source, lost = _without_working(cell.source, variables, known)
-            left_out += [f"cell {number}: {code.splitlines()[0][:80]}" for code in lost]
-        _refuse_leaks(cell, number, assignment)
-    draft.cells = [cell for cell in draft.cells if cell.source.strip()]
+            _refuse_leaks(cell, number, assignment)
+        elif number in answers:
+            cell.source = WRITTEN_BLANK.format(answers[number][0].variable)
+        elif number in prompts:
+            _refuse_leaks(cell, number, assignment)
+        else:
+            cell.source, lost = "", cell.source.strip().splitlines()[:1]
+        left_out += [f"cell {number}: {text.splitlines()[0][:80]}" for text in lost]
+        for name in list(cell.get("attachments", {})):
+            if f"attachment:{name}" not in unquote(cell.source):
+                del cell.attachments[name]
+
+    draft.cells = [cell for cell in cells.values() if cell.source.strip()]
     handout = derive_exercise(draft, variables)
+    _add_form_checks(handout, questions)
     handout.metadata = from_dict(
         NOTEBOOK_METADATA | {METADATA_KEY: {"assignment": assignment.name}}
     )

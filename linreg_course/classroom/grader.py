@@ -1,22 +1,23 @@
 """Grading submissions in parallel."""
 
 import os
-from collections.abc import Generator, Mapping
+from collections.abc import Collection, Generator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from queue import LifoQueue
 from threading import Event
 
 import psutil
 
-from ..errors import InputError
+from ..errors import InputError, listing
 from ..grading.assignment import Assignment
-from ..grading.notebook import Notebook, code_cells, parse_notebook, saved_results
+from ..grading.notebook import Notebook, code_cells, parse_notebook
 from .downloads.finding import Submission
 from .grades import Grade, judge_run, ungraded
 from .identify import identify
 from .limits import MAX_CODE_CHARACTERS, Limits
+from .reading import Reading, read_notebook
 from .sandbox.bubblewrap import Sandbox
 from .sandbox.inside.job import Job
 from .sandbox.kernels import Kernels
@@ -28,13 +29,6 @@ def default_jobs(limits: Limits) -> int:
     """One a core, as long as each could use all the memory that it is allowed."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min(cores or 1, psutil.virtual_memory().available // limits.memory_bytes))
-
-
-def _claimed(notebook: Notebook) -> set[str]:
-    """What the saved outputs show as correct. It earns nothing, but a teacher will be asked."""
-    with suppress(TypeError, LookupError):
-        return {question for question, correct in saved_results(notebook).items() if correct}
-    return set()
 
 
 def _cells(notebook: Notebook) -> tuple[str, ...]:
@@ -49,6 +43,8 @@ class Grader:
     """Runs submissions on several threads, and judges them on the caller's."""
 
     assignments: Mapping[str, Assignment]
+    #: The names of those that score. If there is none, all do.
+    chosen: Collection[str]
     sandbox: Sandbox | None
     store: Store
     limits: Limits
@@ -73,7 +69,7 @@ class Grader:
         file = submission.file
         if file.refusal:
             return ungraded(submission, "refused", file.refusal)
-        if not submission.is_notebook:
+        if not submission.is_work:
             return ungraded(submission, "no notebook", f"{file.parts[-1]} is not a notebook.")
         try:
             notebook = parse_notebook(file.read(), file.parts[-1])
@@ -84,14 +80,18 @@ class Grader:
             assignment = identify(notebook, self.assignments)
         except InputError as error:
             return ungraded(submission, "unknown assignment", str(error))
-        job, claimed = Job(cells, assignment.probes, self.data, self.limits), _claimed(notebook)
+        if self.chosen and assignment.name not in self.chosen:
+            cause = f"The notebook is {assignment.name!r}, not {listing(self.chosen)}."
+            return ungraded(submission, "other assignment", cause)
+        job = Job(cells, assignment.probes, self.data, self.limits)
+        reading = read_notebook(notebook, assignment)
         del notebook  # its saved outputs may be large
-        key = self.store.key(submission.student.name, job)
+        key = self.store.key(submission.uploader.name, job)
         if self.store.get(key) is None:
             self._run_and_store(job, assignment, key)
         else:
             self.reused.append(submission)
-        return _Stored(submission, assignment, key, claimed)
+        return _Stored(submission, assignment, key, reading)
 
     def _run_and_store(self, job: Job, assignment: Assignment, key: str) -> None:
         kernels = self._idle.get()
@@ -107,7 +107,7 @@ class Grader:
         run = self.store.get(result.key)
         if run is None:
             raise InputError("A stored run has gone from the folder of results. Grade again.")
-        return judge_run(result.submission, result.assignment, run, self.limits, result.claimed)
+        return judge_run(result.submission, result.assignment, run, self.limits, result.reading)
 
 
 @dataclass(frozen=True)
@@ -117,4 +117,4 @@ class _Stored:
     submission: Submission
     assignment: Assignment
     key: str
-    claimed: set[str]
+    reading: Reading

@@ -2,15 +2,18 @@
 
 import re
 import warnings
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..grading import Written
 from ..grading.assignment import Assignment
 from ..grading.question import Question, Verdict
+from ..grading.wording import Wording
+from .answers import Answer, shown
 from .downloads.finding import Submission
 from .limits import MB, Limits
+from .reading import Reading
 from .sandbox.running import Run
 from .sandbox.untrusted import is_observation
 
@@ -30,6 +33,7 @@ _UNSEEN_BY_STUDENT = re.compile(
     r"raised (\w*(ModuleNotFound|Import|FileNotFound|URL|Connection|Name)Error"
     r"|InputError: There is no file)"
 )
+_UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,27 @@ class Mark:
 
     question: Question
     verdict: Verdict
+    answer: Answer = field(default_factory=Answer)
+    wording: Wording = field(default_factory=Wording)
+    #: What went wrong in the answer's cell, or in the cell that it depends on.
+    error: str = ""
 
     @property
-    def points(self) -> int:
-        return self.question.points * self.verdict.correct
+    def points(self) -> float | None:
+        """None where a teacher marks."""
+        if isinstance(self.question, Written):
+            return None
+        return self.question.points if self.verdict.correct else self.verdict.credit
+
+    @property
+    def reply(self) -> str:
+        if self.verdict.outcome == "blank":
+            return self.error or self.verdict.message
+        return (
+            self.verdict.message
+            if self.verdict.correct
+            else f"{self.verdict.message} {self.error}".strip()
+        )
 
 
 @dataclass(frozen=True)
@@ -52,9 +73,9 @@ class Incident:
     code: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Grade:
-    """One row of the grades. Without `marks` it has no score, and `status` says why."""
+    """How one file fared. Without `marks` it has no score, and `status` says why."""
 
     submission: Submission
     status: str
@@ -63,19 +84,12 @@ class Grade:
     incidents: list[Incident] = field(default_factory=list)
     #: For the teacher: why this one needs a look.
     notes: list[str] = field(default_factory=list)
-    #: The feedback page, relative to the folder of results.
-    page: str = ""
+    reading: Reading = field(default_factory=Reading)
 
     @property
-    def score(self) -> int | None:
-        return sum(mark.points for mark in self.marks) if self.marks else None
-
-
-def by_assignment(grades: list[Grade]) -> list[tuple[Assignment, list[Grade]]]:
-    """Each assignment with its grades, from the one that most handed in."""
-    assignments = {grade.assignment.name: grade.assignment for grade in grades if grade.assignment}
-    groups = [(one, [g for g in grades if g.assignment is one]) for one in assignments.values()]
-    return sorted(groups, key=lambda group: -len(group[1]))
+    def score(self) -> float | None:
+        """The automatic points."""
+        return round(sum(mark.points or 0 for mark in self.marks), 6) if self.marks else None
 
 
 def ungraded(submission: Submission, status: str, cause: str) -> Grade:
@@ -88,20 +102,24 @@ def _judge(question: Question, seen: Any) -> Verdict:
         with suppress(ArithmeticError, LookupError, ValueError):
             with warnings.catch_warnings(action="ignore"):
                 verdict = question.judge(seen)
-            return Verdict(verdict.outcome, verdict.message[:2000])
+            return replace(verdict, message=verdict.message[:2000])
     return UNREADABLE
 
 
-def _verdict(question: Question, run: Run, private: bool) -> Verdict:
+def _mark(question: Question, run: Run, private: bool, wording: Wording) -> Mark:
     """The last check counts. Where none was made, or it was of a blank, the variable does."""
-    verdict = Verdict("blank", f"The notebook gave no answer in `{question.variable}`.")
+    if isinstance(question, Written):
+        verdict = Verdict("wrong" if wording.answer else "blank", "")
+        return Mark(question, verdict, Answer(wording.answer or ""), wording)
     answers = [run.variables[question.id]] if question.id in run.variables else []
     if question.id in run.checks and not private:
         answers.insert(0, run.checks[question.id][1])
     for seen in answers:
-        if (found := _judge(question, seen)).outcome != "blank":
-            return found
-    return verdict
+        if (verdict := _judge(question, seen)).outcome != "blank":
+            answer = Answer() if verdict is UNREADABLE else shown(question, seen, wording)
+            return Mark(question, verdict, answer, wording)
+    verdict = Verdict("blank", f"The notebook gave no answer in `{question.variable}`.")
+    return Mark(question, verdict, wording=wording)
 
 
 def _what_happened(cause: str, detail: str, limits: Limits) -> str:
@@ -118,18 +136,31 @@ def _what_happened(cause: str, detail: str, limits: Limits) -> str:
     }[cause]
 
 
-def _incidents(run: Run, assignment: Assignment, limits: Limits) -> Iterator[tuple[str, Incident]]:
-    """Each incident's cause and description, in the order of the notebook."""
+def _incidents(
+    run: Run, assignment: Assignment, limits: Limits, names: list[set[str]]
+) -> tuple[list[tuple[str, Incident]], dict[str, str]]:
+    """Each incident's cause and description, and the incident that left each name unset.
+
+    A NameError that only follows from an earlier incident is put down to that one.
+    """
+    incidents, blamed = [], dict[str, str]()
     for step, cause, detail in run.incidents:
         where = f"Code cell {step + 1}"
         if step >= run.cells:
             where = f"Reading `{assignment.questions[step - run.cells].variable}`"
         text = f"{where} {_what_happened(cause, detail, limits)}"
-        yield cause, Incident(text, run.code.get(str(step), ""))
+        if (undefined := _UNDEFINED.match(detail)) and undefined[1] in blamed:
+            text = blamed[undefined[1]]
+        else:
+            incidents.append((cause, Incident(text, run.code.get(str(step), ""))))
+        if 0 <= step < len(names):
+            blamed |= dict.fromkeys(names[step], text)
+    return incidents, blamed
 
 
 def _why_points_were_lost(marks: list[Mark], errors: list[Incident]) -> list[str]:
     """What a teacher should see before trusting a low score."""
+    marks = [mark for mark in marks if mark.points is not None]
     if all(mark.verdict.correct for mark in marks):
         return []
     unseen = [one.text for one in errors if _UNSEEN_BY_STUDENT.search(one.text)]
@@ -139,17 +170,21 @@ def _why_points_were_lost(marks: list[Mark], errors: list[Incident]) -> list[str
 
 
 def judge_run(
-    submission: Submission, assignment: Assignment, run: Run, limits: Limits, claimed: set[str]
+    submission: Submission, assignment: Assignment, run: Run, limits: Limits, reading: Reading
 ) -> Grade:
-    """Grade a run. `claimed` holds the questions that the saved outputs show as correct."""
-    marks = [Mark(one, _verdict(one, run, assignment.private)) for one in assignment.questions]
-    incidents = list(_incidents(run, assignment, limits))
+    """Grade a run of the notebook that gave this reading."""
+    incidents, blamed = _incidents(run, assignment, limits, reading.names)
+    marks = []
+    for question in assignment.questions:
+        mark = _mark(question, run, assignment.private, reading.wording.get(question.id, Wording()))
+        marks.append(replace(mark, error=blamed.get(question.variable, "")))
     statuses = dict.fromkeys(STATUSES[cause] for cause, _ in incidents if cause in STATUSES)
     stops = [one for cause, one in incidents if cause != "raised"][:MAX_SHOWN]
     errors = [one for cause, one in incidents if cause == "raised"][:MAX_SHOWN]
     notes = [one.text for one in stops + errors if one in stops or "MemoryError" in one.text]
-    if lost := [m.question.id for m in marks if m.question.id in claimed and not m.points]:
+    claimed = [mark for mark in marks if mark.question.id in reading.claimed]
+    if lost := [m.wording.title or m.question.id for m in claimed if not m.verdict.correct]:
         notes.append(f"Saved as correct, but not so when run afresh: {', '.join(lost)}.")
     notes += _why_points_were_lost(marks, errors)
-    shown = [one for _, one in incidents if one in stops or one in errors]
-    return Grade(submission, "; ".join(statuses) or "ok", assignment, marks, shown, notes)
+    listed = [one for _, one in incidents if one in stops or one in errors]
+    return Grade(submission, "; ".join(statuses) or "ok", assignment, marks, listed, notes, reading)

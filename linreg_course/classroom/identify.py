@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from ..errors import InputError
 from ..grading.assignment import Assignment
 from ..grading.notebook import METADATA_KEY, Notebook, checked_ids, code_cells
+from ..grading.wording import written_variable
 
 
 def _declared(notebook: Notebook) -> str | None:
@@ -19,6 +20,7 @@ def _declared(notebook: Notebook) -> str | None:
 def _sets_most_variables(notebook: Notebook, assignment: Assignment) -> bool:
     code = "\n".join(cell["source"] for cell in code_cells(notebook))
     names = set(re.findall(r"\b(\w+) *=(?!=)", code)) | set(re.findall(r"\bdef +(\w+)", code))
+    names |= {written_variable(cell["source"]) for cell in notebook["cells"]}
     found = sum(question.variable in names for question in assignment.questions)
     return 2 * found > len(assignment.questions)
 

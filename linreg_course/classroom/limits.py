@@ -23,3 +23,12 @@ class Limits:
     processes: int = 64
     #: How long an interrupted cell has to stop, before its kernel is killed.
     grace_seconds: float = 5
+
+
+def chosen_limits(cell_seconds: float | None, memory_mb: int | None, on_gradescope: bool) -> Limits:
+    """Gradescope allows 768 MB with the grader's own, and 10 minutes with up to three attempts."""
+    if on_gradescope:
+        seconds = cell_seconds or 30
+        return Limits(seconds, 4 * seconds, (memory_mb or 550) * MB)
+    seconds = cell_seconds or 60
+    return Limits(seconds, max(10 * seconds, 300), (memory_mb or 2000) * MB)

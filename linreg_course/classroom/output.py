@@ -1,6 +1,5 @@
 """The folder of results. Nothing here loses a file's content."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import count
@@ -9,9 +8,10 @@ from uuid import uuid4
 
 #: All that a run writes, but for its stored runs and the files that it sets aside.
 RESULTS = (
-    *("grades.csv", "grades.new-*.csv", "canvas.csv", "canvas.new-*.csv"),
-    *("index.html", "index.new-*.html", "results.json", "results.new-*.json"),
-    *("feedback/*.html", "gradescope/*/results*.json"),
+    *("grades.csv", "marks.csv", "index.html", "marking.html", "feedback/*.html"),
+    *("canvas.csv", "canvas-feedback.zip", "moodle.csv", "moodle-feedback.zip"),
+    *("results.json", "gradescope/*/results*.json"),
+    "*.new-[0-9]*.*",  # from release 0.1.0
 )
 
 
@@ -31,12 +31,8 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _numbered(path: Path, label: str) -> Iterator[Path]:
-    return (path.with_stem(f"{path.stem}.{label}-{n}") for n in count(1))
-
-
 class OutputFolder:
-    """Moves a file that it wrote before to earlier/, and leaves alone one that someone edited."""
+    """Moves each file that it replaces to earlier/, and knows which of them it wrote."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -50,43 +46,41 @@ class OutputFolder:
         self.set_aside = 0
         self._current: set[Path] = set()
 
-    def write(self, name: str, content: bytes) -> Path:
-        """Write a file, and return where it went."""
-        wanted = path = self.folder / name
-        spare_names = _numbered(wanted, "new")
-        while self._is_edited(path) and path.read_bytes() != content:
-            path = next(spare_names)
-        if path != wanted:
-            self.notices.append(
-                f"{name} has been edited, and is left as it is. The new one is {path.name}."
-            )
+    def write(self, name: str, content: bytes, is_read_back: bool = False) -> Path:
+        """Write a file, and return its path."""
+        path = self.folder / name
         self._current.add(path)
+        self._remember(content)
         if path.exists():
             if path.read_bytes() == content:
                 return path
-            self._set_aside(path)
-        self._remember(content)
+            is_news = self.is_edited(path) and not is_read_back
+            kept = self._set_aside(path)
+            if is_news:
+                self.notices.append(f"{name} was not as the grader left it, and is now {kept}.")
         write_whole(path, content)
         return path
 
     def set_aside_stale(self) -> None:
         """What an earlier run wrote and this one did not must not be sent out by mistake."""
         for path in results_in(self.folder):
-            if path not in self._current and not self._is_edited(path):
+            if path not in self._current and not self.is_edited(path):
                 self._set_aside(path)
                 with suppress(OSError):  # the folder holds more
                     path.parent.rmdir()
 
-    def _is_edited(self, path: Path) -> bool:
+    def is_edited(self, path: Path) -> bool:
         return path.exists() and sha256(path.read_bytes()).hexdigest() not in self._written
 
     def _remember(self, content: bytes) -> None:
-        self._written.add(digest := sha256(content).hexdigest())
-        with self._log.open("a", encoding="ascii") as log:
-            log.write(f"{digest}\n")
+        if (digest := sha256(content).hexdigest()) not in self._written:
+            self._written.add(digest)
+            with self._log.open("a", encoding="ascii") as log:
+                log.write(f"{digest}\n")
 
-    def _set_aside(self, path: Path) -> None:
+    def _set_aside(self, path: Path) -> Path:
         earlier = self.folder / "earlier" / path.relative_to(self.folder)
         earlier.parent.mkdir(parents=True, exist_ok=True)
-        path.rename(next(name for name in _numbered(earlier, "old") if not name.exists()))
+        names = (earlier.with_stem(f"{earlier.stem}.old-{n}") for n in count(1))
         self.set_aside += 1
+        return path.rename(next(name for name in names if not name.exists()))

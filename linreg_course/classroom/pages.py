@@ -1,18 +1,33 @@
-"""The feedback page of a submission, and the teacher's page of the class."""
+"""A student's feedback page, and the teacher's pages of the class and of the answers to mark."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
+from inspect import cleandoc
+from math import ceil
 from statistics import median
 
+import mistune
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..grading.assignment import Assignment
+from ..grading import Written
 from ..grading.markup import as_html
-from ..grading.question import Question
-from .grades import Grade, by_assignment
+from .downloads.students import Student
+from .spreadsheets import as_number
+from .totals import Line, Result, by_column
 
 MISTAKES_SHOWN = 10
+MOST_BARS = 21
+
+_to_html = mistune.create_markdown(escape=True, plugins=["table"])
+
+
+@lru_cache(maxsize=256)
+def _markdown(text: str) -> Markup:
+    """Any HTML in the text is escaped."""
+    return Markup(_to_html(text))
+
 
 _templates = Environment(
     loader=PackageLoader(__package__),
@@ -22,37 +37,61 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters["message"] = lambda text: Markup(as_html(text))
+_templates.filters["markdown"] = _markdown
+_templates.filters["dedent"] = cleandoc
+_templates.filters["number"] = as_number
+_templates.tests["written"] = lambda question: isinstance(question, Written)
+
+
+def _outcome(line: Line) -> str:
+    """The teacher's points outrank the verdict."""
+    if line.points is None:
+        return "unmarked"
+    if line.points == line.question.points:
+        return "right"
+    outcome = line.marks[0][1].verdict.outcome if line.marks else "blank"
+    return "wrong" if outcome == "right" or (outcome == "blank" and line.points) else outcome
+
+
+_templates.filters["outcome"] = _outcome
 
 
 @dataclass(frozen=True)
 class Summary:
-    """How a class did on one assignment."""
+    """How the students with a graded notebook did in one column."""
 
-    assignment: Assignment
-    grades: list[Grade]
+    results: list[Result]
 
     @property
-    def scores(self) -> Counter[int]:
-        return Counter(grade.score or 0 for grade in self.grades)
+    def scores(self) -> list[float]:
+        return [result.score for result in self.results if result.score is not None]
 
     @property
     def median(self) -> float:
-        return median(self.scores.elements())
+        return median(self.scores)
 
     @property
-    def questions(self) -> list[tuple[Question, Counter[str]]]:
-        """Each question with a count of its outcomes, from the hardest."""
-        outcomes: list[tuple[Question, Counter[str]]] = [
-            (question, Counter(grade.marks[j].verdict.outcome for grade in self.grades))
-            for j, question in enumerate(self.assignment.questions)
-        ]
-        return sorted(outcomes, key=lambda pair: pair[1]["right"])
+    def bars(self) -> dict[int, int]:
+        """How many students have each score, or lie in each range of scores, by its start."""
+        top = int(max(self.results[0].max_score, *self.scores))
+        width = ceil((top + 1) / MOST_BARS)
+        counts = Counter(int(score // width) * width for score in self.scores)
+        return {start: counts[start] for start in range(0, top + 1, width)}
+
+    @property
+    def questions(self) -> list[tuple[str, Counter[str]]]:
+        """Each question's title with a count of its outcomes, from the hardest."""
+        outcomes: dict[str, Counter[str]] = defaultdict(Counter)
+        for result in self.results:
+            for line in result.lines:
+                outcomes[line.title][_outcome(line)] += 1
+        return sorted(outcomes.items(), key=lambda pair: pair[1]["right"] + pair[1]["unmarked"])
 
     @property
     def mistakes(self) -> list[tuple[tuple[str, str], int]]:
         """The commonest known mistakes, each as a question and a reply, with its count."""
-        marks = (mark for grade in self.grades for mark in grade.marks)
-        made = ((m.question.id, m.verdict.message) for m in marks if m.verdict.outcome == "mistake")
+        lines = (line for result in self.results for line in result.lines if line.marks)
+        made = [(one.title, one.marks[0][1].reply) for one in lines if _outcome(one) == "mistake"]
         return Counter(made).most_common(MISTAKES_SHOWN)
 
 
@@ -60,12 +99,31 @@ def _render(template: str, **values: object) -> bytes:
     return _templates.get_template(template).render(**values).encode(errors="replace")
 
 
-def feedback_page(grade: Grade) -> bytes:
-    return _render("feedback.html", grade=grade)
+def feedback_page(result: Result) -> bytes:
+    return _render("feedback.html", result=result)
 
 
-def class_page(grades: list[Grade], other_files: list[str], notices: list[str]) -> bytes:
-    summaries = [Summary(*group) for group in by_assignment(grades)]
+def marking_page(results: list[Result]) -> bytes:
+    """Every answer, by question. Written questions come first."""
+    by_question = defaultdict(list)
+    for result in results:
+        for line in result.lines:
+            if line.marks:
+                by_question[line.question.id].append((result, line))
+    groups = sorted(
+        by_question.values(), key=lambda one: not isinstance(one[0][1].question, Written)
+    )
+    return _render("marking.html", groups=groups)
+
+
+def class_page(
+    results: list[Result], absent: list[Student], other_files: list[str], notices: list[str]
+) -> bytes:
     return _render(
-        "class.html", grades=grades, summaries=summaries, other_files=other_files, notices=notices
+        "class.html",
+        results=results,
+        summaries=[Summary(one) for one in by_column([one for one in results if one.counted])],
+        absent=absent,
+        other_files=other_files,
+        notices=notices,
     )

@@ -8,9 +8,10 @@ from importlib.util import cache_from_source
 from pathlib import Path
 
 from ..errors import InputError
-from ..grading import Question
+from ..grading import Question, Written
 from ..grading.assignment import Assignment
 from ..questions import questions_on, topic_of, topics
+from .marks import ADJUSTMENT
 
 
 def _failure(path: Path, error: BaseException) -> InputError:
@@ -35,12 +36,12 @@ def _declared_questions(path: Path) -> list[Question]:
 
 
 def _require_usable(question: Question, path: Path) -> None:
+    if isinstance(question, Written):
+        return
     try:
         question.prepare()
     except Exception as error:
         raise InputError(f"Question {question.id!r}: {_failure(path, error)}") from error
-    if not isinstance(question.points, int):
-        raise InputError(f"Question {question.id!r} must be worth a whole number of points.")
     parts = question.expected.get("outputs", [question.expected])
     if odd := [part for part in parts if part["kind"] not in ("numbers", "words", "plot")]:
         what = odd[0].get("what", odd[0]["kind"])
@@ -64,6 +65,8 @@ def private_assignment(path: Path) -> Assignment:
         if times > 1:
             raise InputError(f"{path} has {times} questions with the {what} {value!r}.")
     for question in questions:
+        if question.id.casefold() == ADJUSTMENT:
+            raise InputError(f"{path}: marks.csv keeps the id {ADJUSTMENT!r} for itself.")
         _require_usable(question, path)
     return Assignment(topic_of(questions[0].id), questions, private=True)
 

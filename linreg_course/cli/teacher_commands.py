@@ -1,5 +1,6 @@
 """The teacher's commands."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -7,6 +8,13 @@ import click
 from ..errors import InputError
 
 existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+LAYOUTS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "files", "folders", "one")
+
+
+def _say(line: str) -> None:
+    """A name may have letters that the terminal's encoding lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(line.encode(encoding, errors="replace").decode(encoding))
 
 
 @click.command()
@@ -20,26 +28,35 @@ existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder for the results.",
 )
+@click.option(
+    "--assignment",
+    "chosen",
+    metavar="NAME",
+    multiple=True,
+    help="Only this assignment scores. Repeat it to add several up.",
+)
 @click.option("--questions", type=existing_file, help="A Python file of private questions.")
 @click.option(
     "--data", multiple=True, type=existing_file, help="A file to put beside each notebook."
 )
 @click.option("--canvas", metavar="CSV", type=existing_file, help="A Canvas gradebook to fill in.")
 @click.option("--canvas-column", metavar="TITLE", help="The Canvas assignment to fill in.")
+@click.option("--moodle", metavar="CSV", type=existing_file, help="A Moodle worksheet to fill in.")
+@click.option(
+    "--layout", type=click.Choice(LAYOUTS), help="Whose each file is, if that is unclear."
+)
 @click.option("--gradescope", is_flag=True, help="Also write Gradescope's results.json.")
 @click.option(
     "--timeout",
     metavar="S",
-    default=60.0,
     type=click.FloatRange(0.1, 86_400),
-    help="Seconds for each cell. Default: 60.",
+    help="Seconds for each cell. Default: 60, or 30 on Gradescope.",
 )
 @click.option(
     "--memory",
     metavar="MB",
-    default=2000,
     type=click.IntRange(500, 10**6),
-    help="Memory for each notebook. Default: 2000.",
+    help="Memory for each notebook. Default: 2000, or 550 on Gradescope.",
 )
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1), help="Notebooks at a time. Default: one a core."
@@ -52,49 +69,72 @@ existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 def grade(
     paths: tuple[Path, ...],
     out: Path,
+    chosen: tuple[str, ...],
     questions: Path | None,
     data: tuple[Path, ...],
     canvas: Path | None,
     canvas_column: str | None,
+    moodle: Path | None,
+    layout: str | None,
     gradescope: bool,
-    timeout: float,
-    memory: int,
+    timeout: float | None,
+    memory: int | None,
     jobs: int | None,
     no_isolation: bool,
 ) -> None:
     """For teachers: grade a class's notebooks.
 
     Each PATH is a notebook, a folder or a zip, such as Canvas and Moodle export. Every notebook is
-    run afresh in a sandbox. DIR gets grades.csv, a feedback page for each, and index.html for you.
+    run afresh in a sandbox. DIR gets grades.csv, a feedback page for each student, and index.html
+    for you. To give or change a mark, edit DIR/marks.csv and grade again.
     """
     from ..classroom.downloads.archives import read_data
     from ..classroom.exports.canvas import CanvasGradebook
-    from ..classroom.limits import MB, Limits
+    from ..classroom.exports.gradebook import Gradebook
+    from ..classroom.exports.gradescope import nothing_graded
+    from ..classroom.exports.moodle import MoodleWorksheet
+    from ..classroom.limits import chosen_limits
+    from ..classroom.output import OutputFolder
     from ..classroom.pipeline import Options, grade_class
     from ..classroom.question_files import all_assignments, files_holding
 
+    # Gradescope's container holds one student's files, in /autograder/submission.
+    on_gradescope = gradescope and [path.resolve().name for path in paths] == ["submission"]
+    if on_gradescope:
+        stopped = nothing_graded("The grader stopped early. Please tell your teacher.")
+        OutputFolder(out).write("results.json", stopped)
     if canvas_column and not canvas:
         raise InputError("--canvas-column needs the gradebook too: --canvas export.csv")
+    if canvas and moodle:
+        raise InputError("Pass --canvas or --moodle, not both.")
+    gradebook: Gradebook | None = None
+    if canvas:
+        gradebook = CanvasGradebook(canvas, canvas_column)
+    elif moodle:
+        gradebook = MoodleWorksheet(moodle)
+    assignments = all_assignments(questions)
+    private = [name for name, assignment in assignments.items() if assignment.private]
     options = Options(
-        limits=Limits(timeout, max(10 * timeout, 300), memory * MB),
+        limits=chosen_limits(timeout, memory, on_gradescope),
         jobs=jobs,
         isolated=not no_isolation,
         data=read_data(data),
-        private=(*(files_holding(questions) if questions else []), *([canvas] if canvas else [])),
-        canvas=CanvasGradebook.read(canvas, canvas_column) if canvas else None,
+        private=(*(files_holding(questions) if questions else []), *filter(None, [canvas, moodle])),
+        chosen=tuple(dict.fromkeys([*private, *chosen])),
+        layout=layout or ("one" if on_gradescope else None),
+        gradebook=gradebook,
         gradescope=gradescope,
     )
-    assignments = all_assignments(questions)
     try:
         report = grade_class(list(paths), out, assignments, options)
     except KeyboardInterrupt:
         click.echo("\nStopped. What was finished is kept: repeat the command to go on.", err=True)
         raise SystemExit(130) from None
-    graded = sum(one.score is not None for one in report.grades)
-    flagged = sum(bool(one.notes) for one in report.grades)
-    click.echo(f"Graded {graded} of {len(report.grades)}. In need of a look: {flagged}.")
+    graded = sum(one.score is not None for one in report.results)
+    flagged = sum(bool(one.notes) for one in report.results)
+    _say(f"Graded {graded} of {len(report.results)}. In need of a look: {flagged}.")
     for line in [*report.notices, *(f"  {path}" for path in report.files)]:
-        click.echo(line)
+        _say(line)
 
 
 @click.command()
@@ -109,7 +149,7 @@ def grade(
 def handout(solution: Path, questions: Path, out: Path | None, force: bool) -> None:
     """For teachers: make the notebook to hand out.
 
-    It has SOLUTION's text and set-up, a blank for each answer, and no checks.
+    It has SOLUTION's prompts and set-up, and for each answer a blank and a check of its form.
     """
     from ..authoring.handout import derive_handout
     from ..authoring.refresh import read, store
@@ -125,9 +165,9 @@ def handout(solution: Path, questions: Path, out: Path | None, force: bool) -> N
     path.parent.mkdir(parents=True, exist_ok=True)
     store(path, notebook)
     if left_out:
-        click.echo("Left out as working. What students need goes in a cell tagged 'given':")
-        click.echo("\n".join(f"  {line}" for line in left_out))
-    click.echo(f"Read {path} through, and then hand it out.")
+        _say("Left out, as it may tell. What students need goes in a cell tagged 'given':")
+        _say("\n".join(f"  {line}" for line in left_out))
+    _say(f"Read {path} through, and then hand it out.")
 
 
 COMMANDS = [grade, handout]

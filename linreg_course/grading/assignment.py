@@ -26,8 +26,8 @@ class Assignment:
     private: bool = False
 
     @property
-    def max_score(self) -> int:
-        return sum(question.points for question in self.questions)
+    def max_score(self) -> float:
+        return round(sum(question.points for question in self.questions), 6)
 
     @cached_property
     def probes(self) -> tuple[Probe, ...]:

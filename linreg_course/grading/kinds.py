@@ -1,4 +1,4 @@
-"""The kinds of question: a number, a choice, a set of names, a function and a plot."""
+"""The kinds of question: a number, a choice, a set of names, a function, a plot and prose."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -266,3 +266,20 @@ class Plot(Question):
 
     def mismatch(self, seen: Observation) -> str:
         return "These are not the points that the question asks for. What goes on each axis?"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Written(Question):
+    """An answer in words, which a teacher marks beside the `rubric`. Students never see that.
+
+    The answer is in a text cell that begins ``**Answer (variable):**``.
+    """
+
+    right: Any = None
+    rubric: str = ""
+
+    def matches(self, seen: Observation, model: Observation) -> bool:
+        return False
+
+    def fault(self, seen: Observation) -> str | None:
+        return "Your teacher marks this answer."

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from math import inf
+from numbers import Real
 from typing import Any, Literal
 
 from ..errors import InputError
@@ -16,10 +18,14 @@ _WITHOUT_HINTS = "Read the question again, and check each step against it: data,
 
 @dataclass(frozen=True)
 class Mistake:
-    """A wrong answer that learners give, written like the question's `right`, and the reply."""
+    """A wrong answer that learners give, written like the question's `right`, and the reply.
+
+    `points` is the partial credit that it earns when a class is graded.
+    """
 
     answer: Any
     reply: str
+    points: float = 0
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,8 @@ class Verdict:
 
     outcome: Outcome
     message: str
+    #: The points that a known mistake still earns.
+    credit: float = field(default=0, kw_only=True)
 
     @property
     def correct(self) -> bool:
@@ -64,13 +72,15 @@ class Question(ABC):
     hints: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
     takeaway: str = ""
-    points: int = 1
+    points: float = 1
 
     def __post_init__(self) -> None:
         if not self.variable.isidentifier():
             raise InputError(f"Question {self.id!r}: {self.variable!r} is not a variable's name.")
-        if not self.points > 0:
+        if not (isinstance(self.points, Real) and 0 < self.points < inf):
             raise InputError(f"Question {self.id!r} must be worth more than 0 points.")
+        if not all(0 <= mistake.points <= self.points for mistake in self.mistakes):
+            raise InputError(f"Question {self.id!r}: a mistake earns 0 to {self.points} points.")
 
     @property
     def calls(self) -> Calls:
@@ -114,8 +124,8 @@ class Question(ABC):
         return [self.expected, *map(self.model, self.also_right)]
 
     @cached_property
-    def _known_mistakes(self) -> list[tuple[Observation, str]]:
-        return [(self.model(mistake.answer), mistake.reply) for mistake in self.mistakes]
+    def _known_mistakes(self) -> list[tuple[Observation, Mistake]]:
+        return [(self.model(mistake.answer), mistake) for mistake in self.mistakes]
 
     def prepare(self) -> None:
         """Compute the right answer and the known mistakes now, and not when first needed."""
@@ -128,9 +138,9 @@ class Question(ABC):
         if any(self.matches(seen, model) for model in self.accepted):
             lack = self.unfinished(seen)
             return Verdict("wrong", lack) if lack else Verdict("right", self.takeaway)
-        for model, reply in self._known_mistakes:
+        for model, mistake in self._known_mistakes:
             if self.matches(seen, model):
-                return Verdict("mistake", reply)
+                return Verdict("mistake", mistake.reply, credit=mistake.points)
         if fault := self.fault(seen):
             return Verdict("wrong", fault)
         if slip := self.slip(seen):

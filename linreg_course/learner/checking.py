@@ -1,17 +1,18 @@
-"""`check`, `hint` and `score`. What they remember lasts as long as the kernel."""
+"""`check`, `check_form`, `hint` and `score`. What they remember lasts as long as the kernel."""
 
 from collections import Counter
 from collections.abc import Callable
 
 import pandas as pd
 
+from ..grading.forms import fault_of
 from ..grading.observing import Observation, observe
 from ..questions import find, questions_on, topic_of
-from .replies import Hint, Reply, Score
+from .replies import FormReply, Hint, Reply, Score
 
 #: Each is told the id and the observed answer of every check. The class's grader adds one.
 listeners: list[Callable[[str, Observation], None]] = []
-_earned: dict[str, int] = {}
+_earned: dict[str, float] = {}
 _hints_taken: Counter[str] = Counter()
 
 
@@ -43,6 +44,24 @@ def check(question_id: str, answer: object) -> Reply:
     verdict = question.judge(seen)
     _earned[question.id] = question.points * verdict.correct
     return Reply(verdict.outcome, verdict.message, question.id, _earned[question.id])
+
+
+def check_form(answer: object, form: str) -> FormReply:
+    """Check that an answer to a private question can be read. It may still be wrong.
+
+    Parameters
+    ----------
+    answer
+        The variable that holds the answer.
+    form
+        As given in the hand-out, such as ``"a single number"`` or ``"a letter"``.
+
+    Examples
+    --------
+    >>> lc.check_form([1.5, 2.5], "a single number")
+    Your answer is 2 numbers, but the question asks for a single number.
+    """
+    return FormReply(fault_of(answer, form))
 
 
 def hint(question_id: str) -> Hint:

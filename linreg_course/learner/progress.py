@@ -16,8 +16,8 @@ class Progress:
     """One lesson's points. They are None if its notebook cannot be read, and `problem` says why."""
 
     lesson: str
-    points: int | None
-    max_points: int
+    points: float | None
+    max_points: float
     problem: str = ""
 
 

@@ -28,7 +28,7 @@ class Reply(Verdict):
     """The result of a check: a verdict, with the question and the points that it earned."""
 
     question_id: str
-    points: int
+    points: float
 
     def _text(self) -> str:
         if self.correct:
@@ -48,6 +48,19 @@ class Reply(Verdict):
         # A blank leaves no record, or one that came with the exercise could hide a later answer.
         metadata = {} if self.outcome == "blank" else {METADATA_KEY: record}
         return {"text/plain": repr(self), "text/html": html}, metadata
+
+
+@dataclass(frozen=True)
+class FormReply:
+    """What is wrong with an answer's form, if anything."""
+
+    fault: str | None
+
+    def __repr__(self) -> str:
+        return self.fault or "Your answer can be read. This does not say whether it is right."
+
+    def _repr_html_(self) -> str:
+        return _box(AMBER if self.fault else BLUE, as_html(repr(self)))
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,16 @@ from pathlib import Path
 import pytest
 
 from linreg_course.classroom.downloads.archives import File
-from linreg_course.classroom.downloads.finding import Student, Submission
+from linreg_course.classroom.downloads.finding import Submission
+from linreg_course.classroom.downloads.platforms import Upload
+from linreg_course.classroom.downloads.students import Student
 from linreg_course.classroom.grades import judge_run
 from linreg_course.classroom.limits import Limits
 from linreg_course.classroom.pipeline import Options, grade_class
 from linreg_course.classroom.question_files import all_assignments
+from linreg_course.classroom.reading import Reading
 from linreg_course.classroom.sandbox.running import Run
+from linreg_course.classroom.totals import results_of
 from linreg_course.grading import Function, Mistake, Number
 from linreg_course.grading.assignment import Assignment
 from linreg_course.grading.observing import observe
@@ -91,7 +95,7 @@ def grade(folder, notebooks, quiz=QUIZ, **options):
     assignments = all_assignments() | {"quiz": quiz}
     options.setdefault("limits", PATIENT)
     report = grade_class([folder / "in"], folder / "out", assignments, Options(**options))
-    return {one.submission.student.name: one for one in report.grades}
+    return {one.submission.student.name: one for result in report.results for one in result.grades}
 
 
 def judged(student, assignment=QUIZ, **answers):
@@ -102,8 +106,21 @@ def judged(student, assignment=QUIZ, **answers):
         for one in assignment.questions
         if one.variable in answers
     }
-    submission = Submission(student, File((f"{student.name}.ipynb",), bytes))
-    return judge_run(submission, assignment, Run(variables=seen), Limits(), set())
+    submission = Submission(
+        student, student, File((f"{student.name}.ipynb",), bytes), Upload((student,))
+    )
+    return judge_run(submission, assignment, Run(variables=seen), Limits(), Reading())
+
+
+def totalled(*grades):
+    return results_of(list(grades), [])
+
+
+def write_csv(path, rows, separator=",", encoding="utf-8-sig"):
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter=separator)
+        writer.writeheader()
+        writer.writerows(rows)
 
 
 def read_csv(content, separator=","):

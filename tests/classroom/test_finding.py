@@ -7,15 +7,32 @@ import pytest
 from classroom_helpers import QUIZ, A, B, notebook, write, zipped
 
 from linreg_course.classroom.downloads import archives
-from linreg_course.classroom.downloads.finding import Student, find_submissions
+from linreg_course.classroom.downloads.finding import find_submissions
+from linreg_course.classroom.downloads.students import Roster, Student
 from linreg_course.classroom.identify import identify
 from linreg_course.classroom.question_files import all_assignments
 from linreg_course.errors import InputError
 from linreg_course.grading.notebook import parse_notebook
 
 
-def find(*paths, skipped=()):
-    return find_submissions(archives.list_files(paths, skipped))
+def find(*paths, skipped=(), roster=None, layout=None):
+    found = find_submissions(archives.list_files(paths, skipped), roster or Roster(), layout)
+    return found.submissions, found.other_files
+
+
+def roster_of(*students):
+    roster = Roster()
+    for student in students:
+        roster.add(student, [student.id])
+    return roster
+
+
+def notebooks(*names):
+    return {f"{name}.ipynb": name.encode() for name in names}
+
+
+def names_in(*paths, **options):
+    return [one.student.name for one in find(*paths, **options)[0]]
 
 
 def as_folder(tmp_path, content):
@@ -42,6 +59,19 @@ def download(request, tmp_path):
         ("Bo Li_32_assignsubmission_file_hw.ipynb", Student("Bo Li", "Moodle", "32"), False),
         ("Bo_3_assignsubmission_file/ada_1_2345_a.ipynb", Student("Bo", "Moodle", "3"), False),
         ("o'néil-ng,zoë_5_6789_hw.ipynb", Student("o'néil-ng,zoë", "Canvas", "5"), False),
+        ("शर्मा_4411_90321_w.ipynb", Student("शर्मा", "Canvas", "4411"), False),
+        ("lab_2_LATE_4412_90322_w.ipynb", Student("lab_2", "Canvas", "4412"), True),
+        ("lab_2_4412_90322_w.ipynb", Student("lab_2", "Canvas", "4412"), False),
+        ("ada_4412_90322_2027_w.ipynb", Student("ada", "Canvas", "4412"), False),
+        ("li_bo77_question_5_90322_w.ipynb", Student("li_bo", "Canvas", "77"), False),
+        ("_77_question_555_90322_w.ipynb", Student("_", "Canvas", "77"), False),
+        ("W 2_bli_attempt_2027-01-01-10-00-00_a.ipynb", Student("bli", "Blackboard", "bli"), False),
+        (
+            "7-55 - Bo Li - Mar 9, 2027 905 PM - a.ipynb",
+            Student("Bo Li", "Brightspace", "7"),
+            False,
+        ),
+        ("7-55 - Bo Li - 9 mars 2027 2105/a.ipynb", Student("Bo Li", "Brightspace", "7"), False),
         ("ada.b.IPYNB", Student("ada.b"), False),
         ("ada.ipynb.txt", Student("ada"), False),
         ("ada_2027_01_05.ipynb", Student("ada_2027_01_05"), False),
@@ -49,7 +79,8 @@ def download(request, tmp_path):
 )
 def test_the_student_comes_from_the_name(download, name, student, late):
     (found,), others = find(download({name: b"content"}))
-    assert (found.student, found.late, found.file.read(), others) == (student, late, b"content", [])
+    assert (found.student, found.upload.late) == (student, late)
+    assert (found.file.read(), others) == (b"content", [])
 
 
 @pytest.mark.parametrize(
@@ -57,19 +88,107 @@ def test_the_student_comes_from_the_name(download, name, student, late):
     [
         (["ada/hw", "bo/hw"], ["ada", "bo"]),
         (["ada/x/01_a", "ada/x/02_b", "ada/x/03_c", "bo/x/01_a"], ["ada", "ada", "ada", "bo"]),
-        (["on time/ada", "on time/bo", "late/ada"], ["ada", "ada", "bo"]),
+        (["A/ada/hw", "A/bo/hw", "B/cy/hw"], ["ada", "bo", "cy"]),
+        (["ada/hw", "ada/notes", "bo/week2", "cy/final"], ["ada", "ada", "bo", "cy"]),
         (["ada/hw", "bo/Untitled", "cy/hw-1"], ["ada", "bo", "cy"]),
         (["ada/hw", "ada/hw-1", "ada/hw (2)", "bo/hw"], ["ada", "ada", "ada", "bo"]),
-        (["ada", "ada-1", "ada (1)", "ada - Copy", "ada-Copy1", "bo"], [*["ada"] * 5, "bo"]),
-        (["on time/ada", "late/bo"], ["ada", "bo"]),
+        (["hw", "hw (1)", "hw (2)"], ["hw", "hw (1)", "hw (2)"]),
         (["ada/hw", "bo/Untitled", "cy/final"], ["ada", "bo", "cy"]),
         (["group-1", "group-2"], ["group-1", "group-2"]),
         (["hw_2_2027_ada", "hw_2_2027_bo"], ["hw_2_2027_ada", "hw_2_2027_bo"]),
     ],
 )
-def test_folders_name_students_only_where_file_names_do_not(download, names, students):
-    found, _ = find(download({f"{name}.ipynb": b"" for name in names}))
-    assert [one.student.name for one in found] == students
+def test_plain_folders_or_files_name_the_students(download, names, students):
+    assert names_in(download(notebooks(*names))) == students
+
+
+ADA, BO = Student("Ada", "Canvas", "101"), Student("Bo", "Canvas", "4412")
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["on time/ada", "on time/bo", "late/ada"], ["ada", "ada", "bo"]),
+        (["hw_1_20271234_ada", "hw_1_20275678_bo"], ["hw_1_20271234_ada", "hw_1_20275678_bo"]),
+    ],
+)
+def test_an_unclear_layout_stops_and_says_what_to_pass(download, names, students):
+    path = download(notebooks(*names))
+    with pytest.raises(InputError, match="--layout files"):
+        find(path)
+    assert names_in(path, layout="files") == students
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["on time/ada", "on time/bo", "late/ada"], [ADA, ADA, BO]),
+        (["ada", "ada-1", "ada (1)", "ada - Copy", "ada-Copy1", "bo"], [*[ADA] * 5, BO]),
+        (["lab_303_4412_90322_w", "ada_101_90323_2027_w"], [ADA, BO]),
+    ],
+)
+def test_a_gradebook_settles_whose_a_file_is(download, names, students):
+    found, _ = find(download(notebooks(*names)), roster=roster_of(ADA, BO))
+    assert [one.student for one in found] == students
+
+
+def test_what_may_be_a_copy_is_pointed_out(download):
+    files = archives.list_files([download(notebooks("ada", "ada (1)"))])
+    (notice,) = find_submissions(files, Roster()).notices
+    assert "ada (1) has a row of its own" in notice
+
+
+def test_a_downloads_name_is_no_student_and_its_uploads_count_once(tmp_path):
+    first = notebooks("ada/hw", "bo/hw") | {"di/hw.pdf": b"", "bo/hw.ipynb:Zone.Identifier": b""}
+    downloads = {"stat_201_2027_a.zip": first, "b.zip": first, "late.zip": notebooks("cy/hw")}
+    write(tmp_path, {name: zipped(files) for name, files in downloads.items()})
+    assert names_in(*(tmp_path / name for name in downloads)) == ["ada", "bo", "cy", "di"]
+
+
+def test_each_students_folder_may_be_named_on_its_own(tmp_path):
+    write(tmp_path, notebooks("ada/hw", "bo/hw"))
+    assert names_in(tmp_path / "ada", tmp_path / "bo") == ["ada", "bo"]
+    assert names_in(tmp_path / "ada/hw.ipynb", tmp_path / "bo/hw.ipynb") == ["ada", "bo"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["bo_7_99998_w", "bo_7_100003_w-1"],
+        ["W_bo_attempt_2026-12-31-23-00-00_z", "W_bo_attempt_2027-01-01-01-00-00_a"],
+        ["7-5 - Bo - Mar 9, 2027 905 AM - a", "7-5 - Bo - Mar 9, 2027 111 PM - a"],
+    ],
+)
+def test_uploads_are_in_the_platforms_order(download, names):
+    first, second = find(download(notebooks(*names)))[0]
+    assert first.upload.order < second.upload.order and second.file.read() == names[1].encode()
+
+
+def test_blackboards_receipt_parts_the_title_from_the_login(download):
+    start = "Week_2_z_ng_attempt_2027-01-01-10-00-00"
+    content = notebooks(f"{start}_hw") | {f"{start}.txt": "Name: Zoë Ng (z_ng)\n".encode()}
+    assert [one.student for one in find(download(content))[0]] == [
+        Student("Zoë Ng", "Blackboard", "z_ng")
+    ]
+
+
+def test_gradescopes_listing_names_every_member_of_a_group(download):
+    listing = (
+        "submission_51:\n  :submitters:\n  - :name: Ada\n    :sid: 007\n"
+        "  - :name: Bo\n    :sid:\n    :email: bo@example.org\n"
+        "  :created_at: 2027-01-01 10:00:00.000000000 Z\n"
+    )
+    content = notebooks("export/submission_51/hw")
+    found, _ = find(download(content | {"export/submission_metadata.yml": listing.encode()}))
+    assert [one.student.id for one in found] == ["007", "bo@example.org"]
+
+
+def test_a_moodle_groups_id_is_not_taken_for_a_students(download):
+    roster = Roster()
+    for name, number, group in [("Ada", "1", "Red"), ("Bo", "2", "Red"), ("Cy", "3", "Blue")]:
+        roster.add(Student(name, "Moodle", number), [], group)
+    path = download(notebooks("Red_3_assignsubmission_file/hw"))
+    assert names_in(path, roster=roster) == ["Ada", "Bo"]
 
 
 @pytest.mark.parametrize("encoding", ["cp850", "utf-8"])
@@ -96,7 +215,7 @@ def test_nobody_and_nothing_goes_missing(download):
     }
     (ada, bo, cy, di), others = find(download(content))
     assert ada.file.read() == b"ada"
-    assert not bo.is_notebook and not di.is_notebook
+    assert not bo.is_work and not di.is_work
     assert "damaged" in cy.file.refusal
     assert [name.rpartition("/")[2] for name in others] == ["data.csv"]
 

@@ -50,25 +50,27 @@ def test_a_canvas_download_becomes_grades_and_pages(tmp_path, monkeypatch):
     write(tmp_path, {"all.zip": zipped(download), "export.csv": export})
     arguments = ["all.zip", "--out=out", QUESTIONS, "--canvas=export.csv", "--gradescope"]
     result = CliRunner().invoke(main, ["grade", *arguments, "--jobs=1", "--timeout=900"])
-    assert "Graded 3 of 7." in result.output
+    assert "Graded 2 of 6." in result.output
 
     out = tmp_path / "out"
     rows = read_csv((out / "grades.csv").read_bytes())
     assert [(row["student"], row["status"], row["score"]) for row in rows] == [
-        ("ada", "ok", "5"),
-        ("bo", "ok", "0"),
-        ("bo", "ok", "5"),
-        ("cy", "unreadable", ""),
+        ("Ada", "ok", "5"),
+        ("Bo", "ok", "5"),
+        ("Cy", "unreadable", ""),
         ("di", "unknown assignment", ""),
         ("ed", "no notebook", ""),
         ("flo", "refused", ""),
     ]
-    assert rows[2]["notes"] == "Handed in late. Copy 2 of 2 under this name."
+    assert (
+        "not all.zip/bo_2_1002_seats.ipynb (0 automatic points). Handed in late."
+        in rows[1]["notes"]
+    )
     assert {out / row["feedback"] for row in rows} == set((out / "feedback").iterdir())
-    assert len({row["feedback"] for row in rows}) == 7
+    assert len({row["feedback"] for row in rows}) == 6
     canvas = read_csv((out / "canvas.csv").read_bytes())
-    assert [row["Seats (5)"] for row in canvas] == ["5", "5", "", ""]
-    assert json.loads((out / "gradescope/ada-1-seats/results.json").read_bytes())["score"] == 5
+    assert [row["Seats (5)"] for row in canvas] == ["5", "5", "5", ""]
+    assert json.loads((out / "gradescope/Ada-1-seats/results.json").read_bytes())["score"] == 5
 
 
 def test_a_download_with_nothing_to_grade_is_an_error(tmp_path):
@@ -81,9 +83,10 @@ def test_a_download_with_nothing_to_grade_is_an_error(tmp_path):
 def test_the_wrong_weeks_notebook_is_pointed_out(tmp_path, monkeypatch):
     monkeypatch.setattr(grader, "run_notebook", lambda *_: Run())
     notebooks = {"ada": notebook(), "bo": notebook(), "cy": notebook(assignment="start")}
-    grades = grade(tmp_path, notebooks, isolated=False)
-    assert grades["cy"].notes == ["No points.", "Handed in 'start', not 'quiz'."]
-    assert grades["bo"].notes == ["No points."]
+    grade(tmp_path, notebooks, isolated=False)
+    _, bo, cy = read_csv((tmp_path / "out/grades.csv").read_bytes())
+    assert cy["notes"] == "No points. Handed in 'start', not 'quiz'."
+    assert bo["notes"] == "No points."
 
 
 def test_a_rerun_repeats_only_what_has_changed(tmp_path, monkeypatch):

@@ -1,25 +1,28 @@
 """grades.csv, Canvas's import, Gradescope's results and the pages."""
 
 import json
+from dataclasses import replace
 
 import openpyxl
 import pytest
-from classroom_helpers import judged, read_csv
+from classroom_helpers import QUIZ, judged, read_csv, totalled
 
-from linreg_course.classroom.downloads.finding import Student
+from linreg_course.classroom.downloads.students import Student
 from linreg_course.classroom.exports.canvas import CanvasGradebook
-from linreg_course.classroom.exports.gradebook import as_text, grades_csv
+from linreg_course.classroom.exports.grade_list import grades_csv
 from linreg_course.classroom.exports.gradescope import results_json
+from linreg_course.classroom.exports.moodle import MoodleWorksheet
 from linreg_course.classroom.grades import ungraded
 from linreg_course.classroom.output import OutputFolder
-from linreg_course.classroom.pages import class_page, feedback_page
+from linreg_course.classroom.pages import class_page, feedback_page, marking_page
+from linreg_course.classroom.spreadsheets import as_text, from_text
 from linreg_course.errors import InputError
 
 CORRUPT = ungraded(judged("di").submission, "unreadable", "It is damaged.")
 
 
 def test_grades_csv_has_points_by_question_and_no_zero_for_the_ungraded():
-    content = grades_csv([judged("Zoë", a=1234.5, b=3), CORRUPT])
+    content = grades_csv(totalled(judged("Zoë", a=1234.5, b=3), CORRUPT))
     assert content.startswith(b"\xef\xbb\xbfstudent,assignment,file,status,score,max_score,")
     zoe, di = read_csv(content)
     wanted = {"student": "Zoë", "score": "1", "max_score": "7", "quiz.a": "1", "quiz.b": "0"}
@@ -33,6 +36,7 @@ def test_grades_csv_has_points_by_question_and_no_zero_for_the_ungraded():
 )
 def test_what_excel_would_change_is_marked_as_text(name):
     assert as_text(name) == f"'{name}"
+    assert from_text(as_text(name)) == name
 
 
 def test_other_names_are_left_alone():
@@ -42,41 +46,48 @@ def test_other_names_are_left_alone():
 
 
 def test_feedback_holds_the_reply_and_never_the_answer():
-    page = feedback_page(judged("ada", a=-1234.5)).decode()
+    page = feedback_page(*totalled(judged("ada", a=-1234.5))).decode()
     assert "Mind the <code>sign</code>." in page
-    assert "1234" not in page
-    assert "It is 1234.5." in feedback_page(judged("ada", a=1234.5)).decode()
+    assert "1234" not in page.replace(">-1234.5<", "", 1)  # but for the student's own
+    assert "It is 1234.5." in feedback_page(*totalled(judged("ada", a=1234.5))).decode()
 
 
 def test_names_and_errors_stay_text_in_pages():
     def double(x):
         raise ValueError("<script>")
 
-    grade = judged("<script>", double=double)
-    for page in (feedback_page(grade), class_page([grade], ["<script>"], ["<script>"])):
+    results, text = totalled(judged("<script>", a="<script>", double=double)), ["<script>"]
+    overview = class_page(results, [Student("<script>")], text, text)
+    for page in (feedback_page(*results), marking_page(results), overview):
         assert b"<script>" not in page and b"&lt;script&gt;" in page
 
 
 def test_the_class_page_leads_with_the_hardest_question_and_counts_mistakes():
     grades = [judged(name, a=-1234.5, b=2, double=lambda x: 2 * x) for name in "xy"]
-    page = class_page([*grades, judged("z", a=1234.5, b=2), CORRUPT], [], []).decode()
+    page = class_page(totalled(*grades, judged("z", a=1234.5, b=2), CORRUPT), [], [], []).decode()
     assert page.index("quiz.a") < page.index("quiz.c") < page.index("quiz.b")
-    assert '>2</td><td><code>quiz.a</code></td><td class="wraps">Mind the' in page
+    assert '>2</td><td class="wraps">quiz.a</td><td class="wraps">Mind the' in page
     assert "It is damaged." in page
 
 
 def test_the_class_page_names_the_file_of_a_score_that_needs_a_look():
-    page = class_page([judged("ada")], [], []).decode()
+    page = class_page(totalled(judged("ada")), [], [], []).decode()
     assert "ada.ipynb" in page[page.index("What needs a look") : page.index("Assignment: quiz")]
 
 
-def test_gradescope_gets_a_test_a_question_and_no_score_for_the_ungraded():
-    results = json.loads(results_json(judged("ada", b=2)))
+def test_the_histogram_of_a_long_quiz_has_every_score_in_few_bars():
+    quiz = replace(QUIZ, questions=[replace(QUIZ.questions[1], points=100)])
+    page = class_page(totalled(judged("x", quiz, b=2), judged("y", quiz)), [], [], []).decode()
+    assert page.count('class="column"') == 21 and '90.0px"></div>100<' in page
+
+
+def test_gradescope_gets_a_test_a_question_and_always_a_score():
+    results = json.loads(results_json(*totalled(judged("ada", b=2))))
     assert (results["score"], results["visibility"]) == (2, "after_published")
     tests = [(one["score"], one["max_score"], one["status"]) for one in results["tests"]]
     assert tests == [(0, 1, "failed"), (2, 2, "passed"), (0, 4, "failed")]
-    results = json.loads(results_json(CORRUPT))
-    assert "score" not in results and "It is damaged." in results["output"]
+    results = json.loads(results_json(*totalled(CORRUPT)))
+    assert results["score"] == 0 and "It is damaged." in results["output"]
 
 
 EXPORT = [
@@ -106,9 +117,21 @@ def as_workbook(tmp_path):
     return tmp_path / "export.xlsx"
 
 
-def filled(path, grades, column="Week 2"):
-    book = CanvasGradebook.read(path, column)
-    rows = read_csv(book.filled(grades), book.separator)
+def reordered(tmp_path):
+    lines = [";".join(row[::-1]) for row in [EXPORT[0], *EXPORT[:0:-1]]]
+    (tmp_path / "export.csv").write_text("\n".join(["Week 2", *lines]), encoding="utf-8")
+    return tmp_path / "export.csv"
+
+
+def canvas(number):
+    return Student("name", "Canvas", str(number))
+
+
+def filled(path, grades, column="Week 2", exported=None):
+    book = CanvasGradebook(path, column)
+    content = book.filled(totalled(*grades), {} if exported is None else exported)
+    assert content.startswith(b"Student" + book.separator.encode() + b"ID")
+    rows = sorted(read_csv(content, book.separator), key=lambda row: row["ID"])
     return {row["ID"]: row for row in rows if row["ID"]}, " ".join(book.notices)
 
 
@@ -120,10 +143,11 @@ def filled(path, grades, column="Week 2"):
         lambda folder: export(folder, ";", "cp1252", "\r\n", decimal=","),
         lambda folder: export(folder, "\t", "utf-16"),
         as_workbook,
+        reordered,
     ],
 )
 def test_canvas_gets_scaled_scores_however_excel_saved_its_export(tmp_path, save):
-    grades = [judged(Student("libo", "Canvas", "13"), b=2), judged("Zoë Ng", a=1234.5)]
+    grades = [judged(canvas(13), b=2), judged(canvas(11), a=1234.5)]
     rows, notices = filled(save(tmp_path), grades)
     assert [row["Week 2 (9)"] for row in rows.values()] == ["2", "", "4", "EX"]
     assert (rows["11"]["Student"], rows["11"]["SIS User ID"]) == ("Ng, Zoë", "007")
@@ -132,33 +156,57 @@ def test_canvas_gets_scaled_scores_however_excel_saved_its_export(tmp_path, save
 
 
 def test_canvas_is_given_no_doubtful_score(tmp_path):
-    copies = [judged("zng", b=2), judged("zng", a=1234.5)]
-    others = [judged("Bo Li", b=2), judged("droy", b=2), judged("nobody", b=2), CORRUPT]
+    copies = [judged(canvas(11), b=2), judged(canvas(11), a=1234.5)]
+    others = [judged("Bo Li", b=2), judged(canvas(14), b=2), CORRUPT]
     rows, notices = filled(export(tmp_path), copies + others)
     assert [row["Week 2 (9)"] for row in rows.values()] == ["", "", "", "EX"]
-    for cause in ("copies graded 2 and 4", "Bo Li, who matches 2", "keeps EX", "matches nobody"):
-        assert cause in notices
+    assert "keeps EX" in notices
+
+
+def test_a_gradebook_knows_names_and_logins_but_takes_no_namesake(tmp_path):
+    roster = CanvasGradebook(export(tmp_path)).roster
+    names = ["Zoë Ng", "ZNG", "007", "Bo Li", "nobody"]
+    found = [[one.id for one in roster.behind(Student(name))] for name in names]
+    assert found == [["11"], ["11"], ["11"], [], []]
+
+
+def test_an_id_that_excel_shortened_is_refused(tmp_path):
+    (tmp_path / "export.csv").write_bytes(b"Student,ID,Section\nAda,1.2E+14,A\n")
+    with pytest.raises(InputError, match="'Ada' is damaged"):
+        CanvasGradebook(tmp_path / "export.csv")
+
+
+def test_moodle_gets_commas_points_and_nothing_above_its_maximum(tmp_path):
+    path = tmp_path / "sheet.csv"
+    path.write_bytes(b"Identifier;Grade;Maximum grade\nParticipant 5;;3,50\nParticipant 6;1,5;3,50")
+    (result,) = totalled(judged(Student("Participant", "Moodle", "5"), b=2))
+    result.adjustment = replace(result.adjustment, points=6)
+    rows = read_csv((book := MoodleWorksheet(path)).filled([result], {}))
+    assert [row["Grade"] for row in rows] == ["3.5", "1.5"] and "maximum" in book.notices[-1]
+    path.write_bytes(b"ID,Bewertung,Bestwertung")
+    with pytest.raises(InputError, match="language set to English"):
+        MoodleWorksheet(path)
 
 
 def test_without_a_column_canvas_gets_a_new_one(tmp_path):
-    content = CanvasGradebook.read(export(tmp_path)).filled([judged("zng", b=2)])
+    content = CanvasGradebook(export(tmp_path)).filled(totalled(judged(canvas(11), b=2)), {})
     assert [row["quiz"] for row in read_csv(content)] == ["", "7", "2", "", "", ""]
 
 
 def test_points_that_an_export_does_not_state_are_not_made_up(tmp_path):
     (tmp_path / "export.csv").write_bytes(b"Student,ID,Section,quiz (9)\nAda,11.0,A,\n")
-    book = CanvasGradebook.read(tmp_path / "export.csv")
-    content = book.filled([judged(Student("ada", "Canvas", "11"), b=2)])
+    book = CanvasGradebook(tmp_path / "export.csv")
+    content = book.filled(totalled(judged(canvas(11), b=2)), {})
     assert [row["quiz (9)"] for row in read_csv(content)] == ["", "2"]
     assert "states no points" in book.notices[0]
 
 
 def test_a_wrong_canvas_file_or_column_is_named(tmp_path):
     with pytest.raises(InputError, match=r"0 assignments called 'Week 3'.*Week 2 \(9\)"):
-        CanvasGradebook.read(export(tmp_path), "Week 3")
+        CanvasGradebook(export(tmp_path), "Week 3")
     (tmp_path / "other.csv").write_bytes(b"name,mark\nada,1\n")
     with pytest.raises(InputError, match="not a Canvas gradebook"):
-        CanvasGradebook.read(tmp_path / "other.csv")
+        CanvasGradebook(tmp_path / "other.csv")
 
 
 def test_no_write_loses_an_earlier_or_an_edited_file(tmp_path):
@@ -170,7 +218,7 @@ def test_no_write_loses_an_earlier_or_an_edited_file(tmp_path):
     kept = {path.relative_to(tmp_path).as_posix(): path for path in tmp_path.rglob("*.csv")}
     assert {name: path.read_bytes() for name, path in kept.items()} == {
         "earlier/grades.old-1.csv": b"first",
-        "grades.csv": b"by hand",
-        "earlier/grades.new-1.old-1.csv": b"third",
-        "grades.new-1.csv": b"fourth",
+        "earlier/grades.old-2.csv": b"by hand",
+        "earlier/grades.old-3.csv": b"third",
+        "grades.csv": b"fourth",
     }

@@ -1,17 +1,20 @@
 """Private questions, and the hand-out that gives none of their answers away."""
 
 import pickle
+from dataclasses import replace
 
 import nbformat
 import pytest
 from classroom_helpers import EXAMPLE, QUIZ, A, B, C
 from click.testing import CliRunner
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
+import linreg_course as lc
 from linreg_course.authoring.handout import derive_handout
 from linreg_course.classroom.question_files import private_assignment
 from linreg_course.cli import main
 from linreg_course.errors import InputError
+from linreg_course.grading import Choice, Written
 
 
 def hand_out(*cells, **metadata):
@@ -36,6 +39,10 @@ def hand_out(*cells, **metadata):
         new_code_cell("import numpy", outputs=[new_output("stream", text="SECRET")]),
         new_code_cell("import numpy", metadata={"note": "SECRET", "tags": ["SECRET"]}),
         new_markdown_cell("SECRET", metadata={"tags": ["solution"]}),
+        new_markdown_cell("SECRET", metadata={"tags": ["Solution"]}),
+        new_markdown_cell("Title <!-- SECRET\n-->\n\n[//]: # (SECRET)"),
+        new_markdown_cell("Title", attachments={"a.png": {"image/png": "SECRET"}}),
+        new_raw_cell("SECRET"),
     ],
 )
 def test_working_is_left_out_without_any_tag(cell):
@@ -91,6 +98,79 @@ def test_text_that_tells_is_refused_unless_it_is_given(text):
     assert text in hand_out(new_markdown_cell(text, metadata={"tags": ["given"]}))[0]
 
 
+CHOICE = replace(
+    QUIZ, questions=[Choice("quiz.pick", "pick", right="c"), Written("quiz.why", "why")]
+)
+ASK, PICK = "## 1. Pick\n\n- **b.** This.\n- **c.** That.\n\nSet `pick`.", "pick = 'c'"
+EXPLAIN, WHY = "## 2. Say `why`", "**Answer (why):** SECRET"
+
+
+def of_choice(*sources):
+    cells = [(new_code_cell if one == PICK else new_markdown_cell)(one) for one in sources]
+    handout, left_out = derive_handout(new_notebook(cells=cells), CHOICE)
+    nbformat.validate(handout)
+    return [cell.source for cell in handout.cells], left_out
+
+
+@pytest.mark.parametrize("place", range(1, 7))
+@pytest.mark.parametrize("telling", [["**Richtig:** SECRET"], ["### Key", "SECRET"]])
+def test_text_that_is_no_prompt_is_left_out_whatever_it_says(telling, place):
+    sources = ["# Quiz", ASK, PICK, EXPLAIN, WHY, "Bye"]
+    sources[place:place] = telling
+    kept, left_out = of_choice(*sources)
+    form = 'import linreg_course as lc\n\nlc.check_form(pick, "a letter")'
+    assert kept == [
+        "# Quiz",
+        ASK,
+        "pick = ...  # your answer",
+        form,
+        EXPLAIN,
+        "**Answer (why):** ...",
+    ]
+    assert "SECRET" in " ".join(left_out)
+
+
+@pytest.mark.parametrize(
+    "prompts",
+    [
+        [f"{ASK}\n\n**Correct:** c"],
+        [f"{ASK}\n\n### Key\n\nThe third"],
+        [f"{ASK}\n\n<details>The third</details>"],
+        [ASK, "So `pick` is the third"],
+        ["Choose one", "The third"],
+    ],
+)
+def test_a_prompt_that_may_tell_is_refused(prompts):
+    with pytest.raises(InputError, match="'solution'"):
+        of_choice("# Quiz", *prompts, PICK, EXPLAIN, WHY)
+
+
+def test_a_written_question_needs_its_cell():
+    with pytest.raises(InputError, match=r"quiz.why needs.*Answer \(why\)"):
+        of_choice(ASK, PICK)
+
+
+def test_a_given_cell_with_an_answer_is_refused():
+    with pytest.raises(InputError, match=r"Cell 1 is tagged 'given'.*quiz.b"):
+        hand_out(new_code_cell("train = split()\nb = 2", metadata={"tags": ["Given"]}))
+
+
+@pytest.mark.parametrize(
+    ("form", "fitting", "unfit"),
+    [
+        ("a single number", [2, -9.5, "1,250"], [..., [1, 2], "two", float("nan")]),
+        ("a table of 2 by 2 numbers", [[[1, 2], [3, 4]]], [[1, 2]]),
+        ("a letter", ["a", "(C)"], [3, "b or c"]),
+        ("names", [["x"], ["y", "z"]], [None]),
+        ("a function", [len], [3]),
+        ("a plot", [], [3]),
+    ],
+)
+def test_a_check_of_form_says_nothing_of_what_is_right(form, fitting, unfit):
+    assert all(lc.check_form(answer, form).fault is None for answer in fitting)
+    assert all(lc.check_form(answer, form).fault for answer in unfit)
+
+
 def test_an_ordinary_question_is_not_refused():
     text = "## 2. Cars\n\nGive your answer to 2 decimals, for the 392 cars.\n\n**Answer:**"
     assert "392 cars" in hand_out(new_markdown_cell(text))[0]
@@ -120,6 +200,7 @@ def test_a_submission_is_told_only_ids_variables_and_inputs():
         ("QUESTIONS = [", "SyntaxError"),
         ("x = 1\nundefined", "line 3: NameError"),
         ("QUESTIONS = []", "must set QUESTIONS"),
+        ("Choice('q.a', 'a', right='a', mistakes=[Mistake('b', '', points=2)])", "0 to 1 points"),
         ("QUESTIONS = [Number('q.a', 'a', right=lambda: 1 / 0)]", "'q.a'.*ZeroDivisionError"),
         ("QUESTIONS = [Number('q.a', 'a', right=lambda: None)]", "no answer to compare"),
         ("QUESTIONS = [Number('q.a', 'a', right=float('nan'))]", "NaN"),

@@ -155,6 +155,10 @@ def test_an_installed_copy_shows_neither_its_solutions_nor_its_neighbours(tmp_pa
     assert [name for name in shown + hidden if sees(box, tmp_path / name)] == shown
 
 
+def test_the_sandbox_mounts_over_no_folder_that_software_is_installed_in():
+    assert not Path(HOME).exists() and HOME not in ("/scratch", "/home", "/opt", "/srv", "/work")
+
+
 def test_without_bubblewrap_nothing_is_run(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(InputError, match=r"no bubblewrap.*apt install.*--no-isolation"):

@@ -5,6 +5,7 @@ import math
 import os
 from contextlib import suppress
 from dataclasses import replace
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -13,7 +14,7 @@ from classroom_helpers import PATIENT, A, B, C, grade, needs_bubblewrap, noteboo
 from linreg_course.classroom.limits import MB, Limits
 from linreg_course.classroom.sandbox import running
 from linreg_course.classroom.sandbox.inside.job import Job
-from linreg_course.classroom.sandbox.watchdog import Watchdog
+from linreg_course.classroom.sandbox.watchdog import Watchdog, _total
 from linreg_course.data.bundled import MATERIAL
 from linreg_course.questions import find
 
@@ -194,6 +195,14 @@ def test_after_three_kills_the_rest_is_left_out_and_the_variables_are_read(monke
     causes = [(step, cause) for step, cause, _ in run.incidents]
     assert causes == [(1, "hung"), (2, "hung"), (3, "hung"), (3, "abandoned")]
     assert run.variables == {"a": 1}
+
+
+def test_memory_counts_where_the_exact_figure_is_refused():
+    def refuse():
+        raise psutil.AccessDenied
+
+    process = SimpleNamespace(memory_info=lambda: SimpleNamespace(rss=7), memory_full_info=refuse)
+    assert _total([process], exact=True) == 7
 
 
 DEAF = "import signal\nsignal.signal(signal.SIGALRM, signal.SIG_IGN)\n"

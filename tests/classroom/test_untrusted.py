@@ -4,13 +4,14 @@ import io
 import json
 
 import pytest
-from classroom_helpers import QUIZ, judged
+from classroom_helpers import QUIZ, judged, totalled
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from linreg_course.classroom.grades import UNREADABLE, judge_run
 from linreg_course.classroom.limits import Limits
 from linreg_course.classroom.pages import feedback_page
+from linreg_course.classroom.reading import Reading
 from linreg_course.classroom.sandbox import untrusted
 from linreg_course.classroom.sandbox.running import Run
 from linreg_course.grading import Choice, Names, Plot
@@ -59,7 +60,7 @@ functions = st.builds(
 
 def marks_for(seen):
     run = Run(variables={question.id: seen for question in EVERY_KIND.questions})
-    return judge_run(judged("ada").submission, EVERY_KIND, run, Limits(), set())
+    return judge_run(judged("ada").submission, EVERY_KIND, run, Limits(), Reading())
 
 
 @settings(
@@ -69,7 +70,7 @@ def marks_for(seen):
 def test_any_json_is_judged_and_shown(seen):
     grade = marks_for(seen)
     assert grade.score in (0, 2)  # 2 is a number that chance may hit
-    assert b"<b>." not in feedback_page(grade)
+    assert b"<b>." not in feedback_page(*totalled(grade))
 
 
 @pytest.mark.parametrize(

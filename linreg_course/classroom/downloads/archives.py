@@ -1,12 +1,13 @@
 """The files in what a teacher downloaded. Zips are read in place, and never unpacked."""
 
 import os
+import re
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
@@ -19,6 +20,10 @@ MAX_ZIP_BYTES = 4000 * MB
 MAX_ZIP_FILES = 20_000
 MAX_NOTEBOOKS_IN_INNER_ZIP = 100
 
+#: A browser or an editor may add a second ending.
+NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
+_CLUTTER = re.compile(r"\._.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*Zone\.Identifier")
+
 Source = Path | Callable[[], bytes]
 
 
@@ -28,9 +33,18 @@ class File:
 
     parts: tuple[str, ...]
     read: Callable[[], bytes]
-    #: Whether the teacher named this very file.
-    named: bool = False
+    #: How many of the parts are the path that the teacher named.
+    root: int = 0
     refusal: str = ""
+
+    @property
+    def named(self) -> bool:
+        """Whether the teacher named this very file."""
+        return self.root == len(self.parts)
+
+    @property
+    def is_notebook(self) -> bool:
+        return bool(NOTEBOOK.search(self.parts[-1]))
 
     @property
     def label(self) -> str:
@@ -39,7 +53,7 @@ class File:
 
 def _is_clutter(part: str) -> bool:
     hidden = part.startswith(".") and not part.endswith(".ipynb")
-    return hidden or part.startswith("._") or part in ("__MACOSX", "__pycache__", "Thumbs.db")
+    return hidden or bool(_CLUTTER.fullmatch(part))
 
 
 def _text(name: str) -> str:
@@ -95,7 +109,7 @@ def _member_parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
     return path.parts
 
 
-def _members(parts: tuple[str, ...], source: Source) -> list[File]:
+def _members(outer: File, source: Source) -> list[File]:
     with _opened(source) as archive:
         members = archive.infolist()
     limit = MAX_ZIP_BYTES if isinstance(source, Path) else MAX_FILE_BYTES
@@ -104,7 +118,7 @@ def _members(parts: tuple[str, ...], source: Source) -> list[File]:
         raise InputError(f"The zip holds more files than the limit of {MAX_ZIP_FILES:,}.")
     names = [_member_parts(member) for member in members]
     found = [
-        File(parts + name, partial(_read_member, source, index))
+        File(outer.parts + name, partial(_read_member, source, index), outer.root)
         for index, (member, name) in enumerate(zip(members, names, strict=True))
         if name and not member.is_dir() and not any(map(_is_clutter, name))
     ]
@@ -123,9 +137,9 @@ def _unzipped(file: File, source: Source) -> Iterator[File]:
         yield file
         return
     try:
-        members = _members(file.parts, source)
+        members = _members(file, source)
     except InputError as error:
-        yield File(file.parts, file.read, refusal=str(error))
+        yield replace(file, refusal=str(error))
         return
     for member in members or [file]:
         deeper = members and isinstance(source, Path)
@@ -156,11 +170,13 @@ def list_files(paths: Iterable[Path], skipped: Iterable[Path] = ()) -> Iterator[
     """Every file in these files, folders and zips, once each, but for those under `skipped`."""
     seen = {path.resolve() for path in skipped}
     for top in paths:
+        if top.is_file() and top.name.endswith("Zone.Identifier"):
+            continue
         for path in _walk(top, seen) if top.is_dir() else [top]:
             parts = tuple(_text(part).rstrip("/\\") for part in path.parts)
-            file = File(parts, partial(_read_file, path), named=path == top)
+            file = File(parts, partial(_read_file, path), len(top.parts))
             if not (path == top or path.is_file()) or (path != top and path.is_symlink()):
-                yield File(parts, file.read, refusal="This is a link or a device, not a file.")
+                yield replace(file, refusal="This is a link or a device, not a file.")
             elif path.resolve() not in seen:
                 seen.add(path.resolve())
                 yield from _unzipped(file, path)

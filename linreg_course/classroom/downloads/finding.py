@@ -1,140 +1,133 @@
-"""Which files are submissions, and whose."""
+"""Which files are submissions, and whose. The layout is decided once for each download."""
 
-import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from hashlib import sha256
 
-from .archives import File
-
-#: A browser or an editor may add a second ending.
-_NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
-_ZIP = re.compile(r"\.zip$", re.IGNORECASE)
-#: name_[LATE_]userid_fileid_title, or name_[LATE_]userid_text.html for a typed entry.
-_CANVAS = re.compile(
-    r"(?P<name>[^\W\d_][\w',-]*?)_(?P<late>(?:LATE|late)_)?"
-    r"(?P<upload>(?P<id>\d+)_(\d{3,}_(?=.)|(text|link)\.html))"
-)
-_CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[^\W_]{5}))_\d+_.")
-#: Full Name_participantid_assignsubmission_file_, as a folder or before the file's own name.
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_")
-#: As the course names its own notebooks, which says nothing of who filled one in.
-_COURSE_NAME = re.compile(r"\d\d_[a-z]")
-#: What a browser, a file manager or Jupyter adds to the name of a second copy.
-_COPY = re.compile(r"(?: ?\(\d+\)|-\d|[ -]+copy ?\d*)+$", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Student:
-    """A name and, from an export, the platform and its id for that student."""
-
-    name: str
-    platform: str = ""
-    id: str = ""
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return (self.platform, self.id or self.name.casefold())
+from ...errors import InputError
+from .archives import NOTEBOOK, File
+from .folders import COPY, looks_like_one_students, plain_names
+from .platforms import PLATFORMS, Upload, Uploads
+from .students import Roster, Student
 
 
 @dataclass(frozen=True)
 class Submission:
+    """A file of `student`, whom the download calls `uploader` and a gradebook may name in full."""
+
     student: Student
+    uploader: Student
     file: File
-    late: bool = False
-    is_notebook: bool = True
+    upload: Upload
+
+    @property
+    def is_work(self) -> bool:
+        """Whether it is a notebook, or may be or hold one."""
+        unnamed_kind = self.file.named and not self.uploader.platform
+        return self.file.is_notebook or bool(self.file.refusal) or unnamed_kind
 
 
-def _stem(file: File) -> str:
-    name = file.parts[-1]
-    return (_NOTEBOOK.sub("", name) if _NOTEBOOK.search(name) else PurePosixPath(name).stem) or name
+@dataclass(frozen=True)
+class Found:
+    """The submissions in order of name, the names of all other files, and what is in doubt."""
+
+    submissions: list[Submission]
+    other_files: list[str]
+    notices: list[str]
 
 
-def _is_notebook(file: File) -> bool:
-    return bool(_NOTEBOOK.search(file.parts[-1]))
+def _students(uploads: Uploads) -> set[str]:
+    return {student.key for upload in uploads.values() for student in upload.students}
 
 
-def _lookalikes(files: list[File]) -> set[str]:
-    """Names such as hw_2_2027_ada and hw_2_2027_bo. In Canvas's, no two share both numbers."""
-    parts = {part for file in files for part in file.parts if "." in part}
-    uploads = {part: found["upload"] for part in parts if (found := _CANVAS.match(part))}
-    times = Counter(uploads.values())
-    return {part for part, upload in uploads.items() if times[upload] > 1}
+def _from_platform(files: list[File], roster: Roster, layout: str | None) -> Uploads:
+    """As read by the platform that explains half of the notebooks and finds the most students."""
+    if layout:
+        return PLATFORMS[layout](files, roster) if layout in PLATFORMS else {}
+    notebooks = {file for file in files if file.is_notebook}
+    readings = (read(files, roster) for read in PLATFORMS.values())
+    fitting = [one for one in readings if 2 * len(notebooks & one.keys()) >= len(notebooks)]
+    best = max(fitting, key=lambda uploads: len(_students(uploads)), default={})
+    # Names such as hw_1_20271234_ada and hw_1_20275678_bo pass for one Canvas student's.
+    numbered = {best[file].order: file for file in notebooks & best.keys() if best[file].return_as}
+    titles = {file.parts[-1].partition(f"_{order}_")[2] for order, file in numbered.items()}
+    unlike = {COPY.sub("", NOTEBOOK.sub("", title)) for title in titles}
+    if len(unlike) > 1 == len(_students(best)) and _students(best).isdisjoint(roster.students):
+        raise InputError(
+            f"Are {min(file.label for file in notebooks)} and the files beside it from one Canvas "
+            "student, or is each another student's? Pass --layout canvas or --layout files."
+        )
+    return best
 
 
-def _exported(file: File, lookalikes: set[str]) -> tuple[Student, bool] | None:
-    """The student that an export names, and whether it marks the file as late.
-
-    The outermost name counts, since the student chose those within it.
-    """
-    for part in file.parts:
-        if found := _MOODLE.match(part):
-            return Student(found["name"], "Moodle", found["id"]), False
-        found = _CANVAS_ANONYMOUS.match(part) or _CANVAS.match(part)
-        if found and "." in part and part not in lookalikes:
-            return Student(found["name"], "Canvas", found["id"]), bool(found["late"])
-    return None
-
-
-def _stems(files: list[File]) -> dict[File, str]:
-    """Each file's stem, or its zip's if it is alone in one that stands beside loose notebooks."""
-    stems = {file: _stem(file) for file in files}
-    folders = {file.parts[:-1] for file in files}
-    tops = Counter(file.parts[: depth + 1] for file in files for depth in range(len(file.parts)))
+def _uploads(files: list[File], roster: Roster, layout: str | None) -> Uploads:
+    if layout == "one":
+        return dict.fromkeys(files, Upload((Student("you"),)))
+    downloads: dict[tuple[str, ...], list[File]] = defaultdict(list)
     for file in files:
-        for depth, part in enumerate(file.parts[:-1]):
-            alone = tops[file.parts[: depth + 1]] == 1
-            if _ZIP.search(part) and alone and file.parts[:depth] in folders:
-                stems[file] = _ZIP.sub("", part)
-    return stems
+        downloads[() if file.named else file.parts[: file.root]].append(file)
+    uploads, plain = Uploads(), []
+    for path, download in downloads.items():
+        uploads |= _from_platform(download, roster, layout)
+        if rest := [file for file in download if file not in uploads]:
+            plain.append((rest, len(path) or max(file.root for file in rest)))
+    each = ([file for file in rest if file.is_notebook] for rest, _ in plain)
+    if len(plain) > 1 and not uploads and all(map(looks_like_one_students, each)):
+        plain = [(files, 0)]  # the teacher named each student's folder or zip
+    for rest, root in plain:
+        for file, name in plain_names(rest, root, roster, layout).items():
+            uploads[file] = Upload((Student(name),))
+    return {file: uploads[file] for file in files if file in uploads}
 
 
-def _plain_names(files: list[File]) -> dict[File, str]:
-    """Each file's stem, unless the folders tell more files apart: ada/hw.ipynb, bo/hw.ipynb.
-
-    Three or more folders of one file each win a tie. Beside ada.ipynb, ada-1.ipynb is also ada's.
-    """
-    stems = _stems(files)
-    distinct = {_COPY.sub("", stem) for stem in stems.values() if not _COURSE_NAME.match(stem)}
-    best, most = stems, max(1, len(distinct) - (len(distinct) == len(files) > 2))
-    for depth in range(max((len(file.parts) for file in files), default=0) - 1):
-        folders = {
-            file: _ZIP.sub("", file.parts[depth]) for file in files if depth < len(file.parts) - 1
-        }
-        if len(set(folders.values())) > most:
-            best, most = stems | folders, len(set(folders.values()))
-    names = set(best.values())
-    return {
-        file: first if (first := _COPY.sub("", name)) in names else name
-        for file, name in best.items()
-    }
+def _content(file: File) -> object:
+    try:
+        return file.refusal or sha256(file.read()).digest()
+    except InputError:
+        return file
 
 
-def find_submissions(files: Iterable[File]) -> tuple[list[Submission], list[str]]:
-    """The submissions, in order of name, and the names of all the other files.
-
-    Each notebook is one, and so is each refused zip. A student of an export who handed in neither
-    gets one for their first file, so that they do not go missing from the grades.
-    """
-    lookalikes = _lookalikes(files := list(files))
-    exported = {file: _exported(file, lookalikes) for file in files}
-    chosen = [file for file in exported if _is_notebook(file) or file.refusal or file.named]
-    names = _plain_names([file for file in chosen if exported[file] is None])
-    submissions = {}
-    for file in chosen:
-        student, late = exported[file] or (Student(names[file]), False)
-        submissions[file] = Submission(student, file, late)
-    present = {submission.student.key for submission in submissions.values()}
-    for file, owner in exported.items():
-        if owner and owner[0].key not in present:
-            present.add(owner[0].key)
-            submissions[file] = Submission(owner[0], file, owner[1], is_notebook=False)
-    others = [file.label for file in exported if file not in submissions]
-    return sorted(submissions.values(), key=_order), others
+def _distinct(submissions: list[Submission]) -> list[Submission]:
+    """One student's work, each piece once. With none, a last file keeps them in the grades."""
+    in_order = sorted(submissions, key=lambda one: one.upload.order or 0)
+    work = [one for one in in_order if one.is_work] or in_order[-1:]
+    return list({_content(one.file): one for one in work}.values()) if len(work) > 1 else work
 
 
-def _order(submission: Submission) -> tuple[str, str, bool, str]:
+def _doubts(submissions: list[Submission], roster: Roster) -> list[str]:
+    students = {one.student.key: one.student for one in submissions}
+    doubts = []
+    for key, student in students.items():
+        if roster.students and key not in roster.students:
+            namesakes = 0 if student.platform else len(roster.called(student.name))
+            matches = f"{namesakes} students" if namesakes else "nobody"
+            doubts.append(f"The gradebook gets no score for {student.name}, who matches {matches}.")
+        first = COPY.sub("", student.name)
+        if not student.id and first != student.name and first.casefold() in students:
+            doubts.append(
+                f"{student.name} has a row of its own, but may be a copy from {first}. If so, "
+                "remove one of the two, or pass the gradebook."
+            )
+    return doubts
+
+
+def find_submissions(files: Iterable[File], roster: Roster, layout: str | None = None) -> Found:
+    """Each notebook is a submission, and so is each refused zip."""
+    uploads = _uploads(files := list(files), roster, layout)
+    by_student: dict[str, list[Submission]] = defaultdict(list)
+    for file, upload in uploads.items():
+        for uploader in upload.students:
+            for student in roster.behind(uploader) or [uploader]:
+                by_student[student.key].append(Submission(student, uploader, file, upload))
+    submissions = [one for group in by_student.values() for one in _distinct(group)]
+    submissions.sort(key=_order)
+    used = {one.file for one in submissions}
+    others = [file.label for file in files if file not in used and not file.is_notebook]
+    return Found(submissions, others, _doubts(submissions, roster))
+
+
+def _order(submission: Submission) -> tuple[str, str, int, str]:
     student = submission.student
-    label = _NOTEBOOK.sub("", submission.file.label)  # so that hw comes before hw-1
-    return student.name.casefold(), student.id, submission.late, label
+    label = NOTEBOOK.sub("", submission.file.label)  # so that hw comes before hw-1
+    return student.name.casefold(), student.id, submission.upload.order or 0, label

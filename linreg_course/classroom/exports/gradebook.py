@@ -1,60 +1,109 @@
-"""grades.csv: one row a submission, with its points by question."""
+"""What filling in a platform's gradebook comes to, whichever the platform."""
 
-import csv
-import re
-from collections.abc import Iterable, Sequence
-from io import StringIO
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
 
-from ..grades import Grade
-
-COLUMNS = (
-    *("student", "assignment", "file", "status", "score", "max_score"),
-    *("student_id", "notes", "feedback"),
-)
-
-_MONTH = (
-    "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|o?t?e?m?ber)?"
-)
-#: What Excel would turn into a formula, another number, a date or a truth value.
-_NOT_KEPT_AS_TEXT = re.compile(
-    rf"(?![1-9]\d{{0,10}}$)(\s*[-=+@].*|[\d\s.,:/%-]+(e\d+)?|true|false"
-    rf"|{_MONTH}[\s/-]*\d+|\d+[\s/-]*{_MONTH})",
-    re.IGNORECASE | re.DOTALL,
-)
+from ...errors import InputError, listing
+from ..downloads.students import Roster, Student
+from ..spreadsheets import Row, Sheet, as_number, from_number
+from ..totals import Result, by_column
 
 
-def as_text(value: str) -> str:
-    """An apostrophe keeps a cell as text, also where Excel splits it at a semicolon or a tab."""
-    value = re.sub(r"""([;\t\r\n][\s"]*)(?=[-=+@])""", r"\1'", value)
-    return f"'{value}" if _NOT_KEPT_AS_TEXT.fullmatch(value) else value
+class Gradebook(ABC):
+    """An export, to be filled in and imported again."""
 
+    platform: str
 
-def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
-    text = StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
-    return text.getvalue()
+    def __init__(self, path: Path, sheet: Sheet) -> None:
+        self.path, self.header, self.rows = path, sheet.header, list(sheet.rows.values())
+        self.roster = Roster()
+        self.notices: list[str] = []
+        self._row_of: dict[str, Row] = {}
 
+    def _get(self, row: Row, heading: str) -> str:
+        return row[self.header.index(heading)] if heading in self.header else ""
 
-def _row(grade: Grade, question_ids: list[str]) -> list[object]:
-    student, assignment = grade.submission.student, grade.assignment
-    points = {mark.question.id: mark.points for mark in grade.marks}
-    cells = [
-        student.name,
-        assignment.name if assignment else None,
-        grade.submission.file.label,
-        grade.status,
-        grade.score,
-        assignment.max_score if assignment else None,
-        student.id,
-        " ".join(grade.notes),
-        grade.page,
-        *map(points.get, question_ids),
-    ]
-    return [as_text(cell) if isinstance(cell, str) else cell for cell in cells]
+    def _enrol(self, row: Row, student: Student, aliases: list[str], group: str = "") -> None:
+        if not student.id.isdecimal() or student.key in self._row_of:
+            raise InputError(
+                f"In {self.path}, the id {student.id!r} of {student.name!r} is damaged, or is "
+                f"there twice. Export it from {self.platform} again, and do not save it in Excel."
+            )
+        self._row_of[student.key] = row
+        self.roster.add(student, aliases, group)
 
+    @abstractmethod
+    def _column(self, results: list[Result], is_commonest: bool) -> int | None:
+        """The column for these results, if they have one."""
 
-def grades_csv(grades: list[Grade]) -> bytes:
-    """With a byte-order mark, without which Excel garbles accents."""
-    ids = list(dict.fromkeys(mark.question.id for grade in grades for mark in grade.marks))
-    rows = [_row(grade, ids) for grade in grades]
-    return csv_text([[*COLUMNS, *map(as_text, ids)], *rows]).encode("utf-8-sig", errors="replace")
+    @abstractmethod
+    def _points(self, column: int) -> float | None:
+        """What the column is out of."""
+
+    @abstractmethod
+    def _title(self, column: int) -> str:
+        """What stays the same about a column from one export to the next."""
+
+    @abstractmethod
+    def _content(self) -> bytes:
+        """The file to import."""
+
+    def _cell(self, score: float, column: int, student: Student) -> str:
+        """A score as the platform takes it."""
+        return as_number(score)
+
+    def _say(self, notice: str) -> None:
+        self.notices.append(f"{self.platform}: {notice}")
+
+    def _enter(self, result: Result, column: int, out_of: float, ours: list[float]) -> None:
+        """A cell is ours to change if it is empty, or holds a score that we exported."""
+        row, name = self._row_of[result.student.key], result.student.name
+        present = from_number(row[column])
+        if result.score is None:
+            if row[column]:
+                self._say(f"{name} keeps {row[column]}, and has no total here.")
+            return
+        cell = self._cell(
+            round(result.score * out_of / result.max_score, 2), column, result.student
+        )
+        score = from_number(cell) or 0
+        if row[column] and present != score and present not in ours:
+            self._say(f"{name} keeps {row[column]}, though graded {cell} here.")
+            return
+        if present != score:
+            if row[column]:
+                self._say(f"{name} goes from {row[column]} to {cell}.")
+            row[column] = cell
+        if score not in ours:
+            ours.append(score)
+
+    def filled(
+        self,
+        results: list[Result],
+        exported: dict[str, list[float]],
+        earlier_shares: Iterable[tuple[Student, float]] = (),
+    ) -> bytes:
+        """The export with these scores, which are added to those `exported` before."""
+        earlier = defaultdict(list)
+        for uploader, share in earlier_shares:
+            for student in self.roster.behind(uploader):
+                earlier[student].append(share)
+        for rank, group in enumerate(by_column([one for one in results if one.assignments])):
+            if (column := self._column(group, is_commonest=rank == 0)) is None:
+                names = listing(result.student.name for result in group)
+                self._say(f"left out {group[0].name!r}, handed in by {names}.")
+                continue
+            ours, theirs, title = group[0].max_score, self._points(column), self.header[column]
+            if not theirs:
+                self._say(f"{title!r} states no points, so scores are out of {ours:g}.")
+            elif theirs != ours:
+                self._say(f"scores are scaled from {ours:g} to {title!r}, out of {theirs:g}.")
+            out_of = theirs or ours
+            for result in group:
+                if (student := result.student).key in self._row_of:
+                    scores = exported.setdefault(f"{student.key} {self._title(column)}", [])
+                    scores += {round(s * out_of, 2) for s in earlier[student]} - set(scores)
+                    self._enter(result, column, out_of, scores)
+        return self._content()

@@ -20,7 +20,9 @@ def _total(processes: list[psutil.Process], exact: bool) -> int:
     total = 0
     for process in processes:
         with suppress(psutil.Error):
-            memory = process.memory_full_info() if exact else process.memory_info()
+            memory = process.memory_info()
+            with suppress(psutil.AccessDenied):  # as on macOS, where the quick figure must do
+                memory = process.memory_full_info() if exact else memory
             total += getattr(memory, "pss", memory.rss)
     return total
 

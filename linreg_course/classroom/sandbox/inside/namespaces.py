@@ -15,7 +15,8 @@ NEW_USER, NEW_MOUNTS, NEW_PIDS, NEW_NETWORK, NEW_IPC = 1 << 28, 1 << 17, 1 << 29
 NO_SUID_OR_DEVICES, NO_EXEC, BIND_RECURSIVELY = 2 | 4, 8, 4096 | 16384
 CAPABILITY_VERSION = 0x20080522
 
-HOME = "/scratch"
+#: A name under which nobody installs anything, since the mount hides all that is there.
+HOME = "/linreg-course-student"
 WRITABLE = (HOME, "/dev/shm", "/tmp")
 
 

@@ -1,0 +1,102 @@
+"""Whose files are in a download that no platform made: a file a student, or a folder a student."""
+
+import re
+from collections import defaultdict
+from pathlib import PurePosixPath
+
+from ...errors import InputError, listing
+from .archives import NOTEBOOK, File
+from .students import Roster
+
+#: What a browser, a file manager or Jupyter adds to the name of a second copy.
+COPY = re.compile(r"(?: ?\(\d+\)|-\d|[ -]+copy ?\d*)+$", re.IGNORECASE)
+#: As the course names its own notebooks, which says nothing of who filled one in.
+_COURSE_NAME = re.compile(r"\d\d_[a-z]")
+#: More unlike notebooks than this in one folder may well be a section's.
+_MOST_OF_ONE_STUDENT = 3
+
+
+def _name_at(file: File, depth: int) -> str:
+    """The name of the folder or zip at this depth, or the file's own if it lies higher."""
+    if depth < len(file.parts) - 1:
+        return re.sub(r"(?i)\.zip$", "", file.parts[depth])
+    name = file.parts[-1]
+    return (NOTEBOOK.sub("", name) if file.is_notebook else PurePosixPath(name).stem) or name
+
+
+def _works(files: list[File]) -> set[str]:
+    """The files' names, but for the course's own and those that only add to another."""
+    stems = {COPY.sub("", _name_at(file, len(file.parts))) for file in files}
+    stems = {stem for stem in stems if not _COURSE_NAME.match(stem)}
+    return {one for one in stems if not any(re.match(rf"{re.escape(o)}\W", one) for o in stems)}
+
+
+def looks_like_one_students(files: list[File]) -> bool:
+    return len({file.parts[:-1] for file in files}) <= 1 and len(_works(files)) <= 1
+
+
+def _folders_are_students(files: list[File], depth: int) -> bool:
+    """Whether most folders here hold one piece of work, or all hold the same few."""
+    folders: dict[tuple[str, ...], list[File]] = defaultdict(list)
+    for file in files:
+        if depth < len(file.parts) - 1:
+            folders[file.parts[: depth + 1]].append(file)
+    for inside in folders.values():
+        below = {file.parts[depth + 1] for file in inside}
+        if len(below) > 1 and all(len(file.parts) > depth + 2 for file in inside):
+            return False  # a folder of folders
+    works = [_works(inside) for inside in folders.values()]
+    most = max(map(len, works), default=0)
+    mostly_single = 2 * sum(len(one) <= 1 for one in works) > len(works)
+    alike = len(works) > most and all(one == works[0] for one in works)
+    return not works or alike or (mostly_single and most <= _MOST_OF_ONE_STUDENT)
+
+
+def _depth(files: list[File], root: int, layout: str | None) -> int:
+    """Which part of a path names the student."""
+    deepest, shallowest = (pick(len(file.parts) for file in files) - 1 for pick in (max, min))
+    shared = next(
+        (d for d in range(deepest) if len({f.parts[: d + 1] for f in files}) > 1), deepest
+    )
+    if layout == "files":
+        return deepest
+    if shared == deepest and layout == "folders":
+        return max(deepest - 1, 0)
+    if shared == deepest:
+        is_own_folder = deepest > root and looks_like_one_students(files)
+        return deepest - 1 if is_own_folder else deepest
+    for depth in range(shared, max(shallowest, shared + 1)):
+        if layout == "folders" or _folders_are_students(files, depth):
+            return depth
+    names = sorted({_name_at(file, shared) for file in files})
+    raise InputError(
+        f"Are {listing(names, 3)} students, or do they hold several students' files? Pass "
+        "--layout folders or --layout files, or the gradebook with --canvas or --moodle."
+    )
+
+
+def _known_name(file: File, roster: Roster) -> str | None:
+    """The part of a path, or its first copy's name, that the gradebook knows."""
+    parts = [_name_at(file, depth) for depth in range(max(file.root - 2, 0), len(file.parts))]
+    names = [name if roster.called(name) else COPY.sub("", name) for name in parts]
+    known = {frozenset(roster.called(name)): name for name in names if roster.called(name)}
+    if len(known) > 1 and file.is_notebook:
+        raise InputError(
+            f"{file.label} names {listing(known.values())}. Rename it for one of them."
+        )
+    return next(iter(known.values()), None)
+
+
+def plain_names(
+    files: list[File], root: int, roster: Roster, layout: str | None
+) -> dict[File, str]:
+    """The student of each notebook, and of each other file that can only be a student's."""
+    names = {file: name for file in files if (name := _known_name(file, roster))}
+    work = [f for f in files if f not in names and (f.is_notebook or f.refusal or f.named)]
+    if not work:
+        return names
+    depth = _depth(work, root, layout)
+    if all(depth < len(file.parts) - 1 for file in work):
+        tops = {file.parts[:depth] for file in work}
+        work = [f for f in files if f.parts[:depth] in tops and depth < len(f.parts) - 1]
+    return {file: _name_at(file, depth) for file in work} | names

@@ -1,0 +1,65 @@
+"""A student, and the class as a gradebook knows it."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Student:
+    """A name and, from a platform, its id for that student."""
+
+    name: str
+    platform: str = ""
+    id: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.platform} {self.id}" if self.id else self.name.casefold()
+
+
+def words(text: str) -> list[str]:
+    """A name's words, whatever their case and whatever parts them."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain).split()
+
+
+def _alias(text: str) -> tuple[str, ...]:
+    """A name's words may come in any order. Those of a login or a number may not."""
+    return tuple(words(text) if re.search(r"[\d@]", text) else sorted(words(text)))
+
+
+class Roster:
+    """A gradebook's students. Without a gradebook it is empty, and knows nobody."""
+
+    def __init__(self) -> None:
+        self.students: dict[str, Student] = {}
+        #: Moodle names a group's work for the group, with an id that may also be a student's.
+        self.groups: dict[tuple[str, ...], list[Student]] = defaultdict(list)
+        self._aliases: dict[tuple[str, ...], set[Student]] = defaultdict(set)
+
+    def add(self, student: Student, aliases: list[str], group: str = "") -> None:
+        self.students[student.key] = student
+        for alias in filter(None, map(_alias, [student.name, *aliases])):
+            self._aliases[alias].add(student)
+        if group:
+            self.groups[tuple(words(group))].append(student)
+
+    def called(self, name: str) -> set[Student]:
+        """Those with this full name, login, address or number."""
+        return self._aliases.get(_alias(name), set())
+
+    def behind(self, uploader: Student) -> list[Student]:
+        """Whose work an upload is: nobody's if that is in doubt."""
+        if uploader.platform == "Moodle" and self.groups:
+            if members := self.groups.get(tuple(words(uploader.name))):
+                return members
+            known = self.students.get(uploader.key)
+            return [known] if known and set(words(known.name)) <= set(words(uploader.name)) else []
+        if any(one.platform == uploader.platform for one in self.students.values()):
+            return [self.students[uploader.key]] if uploader.key in self.students else []
+        # These two use the institution's ids. Any other platform's could match by chance.
+        by_id = uploader.platform in ("Blackboard", "Gradescope") and self.called(uploader.id)
+        found = by_id or self.called(uploader.name)
+        return list(found) if len(found) == 1 else []
