@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..errors import listing
 from ..grading import Written
 from ..grading.assignment import Assignment
 from ..grading.question import Question, Verdict
@@ -184,7 +185,7 @@ def judge_run(
     notes = [one.text for one in stops + errors if one in stops or "MemoryError" in one.text]
     claimed = [mark for mark in marks if mark.question.id in reading.claimed]
     if lost := [m.wording.title or m.question.id for m in claimed if not m.verdict.correct]:
-        notes.append(f"Saved as correct, but not so when run afresh: {', '.join(lost)}.")
+        notes.append(f"Saved as correct, but not so when run afresh: {listing(lost)}.")
     notes += _why_points_were_lost(marks, errors)
     listed = [one for _, one in incidents if one in stops or one in errors]
     return Grade(submission, "; ".join(statuses) or "ok", assignment, marks, listed, notes, reading)

@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..grading.assignment import Assignment
 from ..grading.notebook import METADATA_KEY, Notebook, checked_ids, code_cells
 from ..grading.wording import written_variable
+from ..questions import topic_of
 
 
 def _declared(notebook: Notebook) -> str | None:
@@ -31,7 +32,9 @@ def identify(notebook: Notebook, assignments: Mapping[str, Assignment]) -> Assig
     Checks outrank metadata that they all contradict, as when one exercise was pasted over another.
     """
     declared, ids = _declared(notebook), set(checked_ids(notebook))
-    votes = Counter(name for name, one in assignments.items() for q in one.questions if q.id in ids)
+    topics = set(map(topic_of, ids))
+    possible = [one for one in assignments.values() if one.private or one.name in topics]
+    votes = Counter(one.name for one in possible for q in one.questions if q.id in ids)
     if declared is not None:
         if declared not in assignments:
             raise InputError(

@@ -3,7 +3,8 @@
 import pickle
 import runpy
 import traceback
-from collections import Counter
+from collections import Counter, UserList
+from functools import cached_property
 from importlib.util import cache_from_source
 from pathlib import Path
 
@@ -76,8 +77,19 @@ def files_holding(path: Path) -> list[Path]:
     return [path, Path(cache_from_source(str(path)))]
 
 
+class _Topic(UserList[Question]):
+    """A public topic's questions, imported on first use. All the topics take a second or two."""
+
+    def __init__(self, topic: str) -> None:
+        self._topic = topic
+
+    @cached_property
+    def data(self) -> list[Question]:  # type: ignore[override]
+        return questions_on(self._topic)
+
+
 def all_assignments(private: Path | None = None) -> dict[str, Assignment]:
     """By name. A private assignment takes the place of a public one of its name."""
-    found = [Assignment(topic, questions_on(topic)) for topic in topics()]
+    found = [Assignment(topic, _Topic(topic)) for topic in topics()]
     found += [private_assignment(private)] if private else []
     return {assignment.name: assignment for assignment in found}

@@ -78,6 +78,8 @@ FEATURES = {
     "own_module": "open('mine.py', 'w').write('two = 2')\nfrom mine import two as b",
     "new_figure": "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()\n"
     "b = 2 + len(plt.gca().lines)",
+    "show": "import linreg_course as lc, matplotlib.pyplot as plt\n"
+    "lc.show(plt.figure(), alt='Nothing.')\nb = 2 + len(plt.get_fignums())",
     "widgets": "import ipywidgets\nipywidgets.interact(lambda x: x, x=3)\nb = 2",
     "parallel": "from joblib import Parallel, delayed\n"
     "b = sum(Parallel(n_jobs=-1)(delayed(abs)(1) for _ in 'xy'))",

@@ -21,7 +21,6 @@ from .shell import Shell
 
 #: Imported before any cell's clock starts.
 PRELOADED = (
-    "matplotlib.pyplot",
     "matplotlib_inline.backend_inline",
     "scipy.stats",
     "sklearn.linear_model",

@@ -5,11 +5,19 @@ from types import CodeType
 from typing import Any
 
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from matplotlib import pyplot
 from traitlets.config import Config
+
+from ....visuals import display
 
 #: These set up the student's own editor, and their failure must not take a cell's imports with it.
 IGNORED_MAGICS = {"conda", "mamba", "micromamba", "pip", "uv", "matplotlib"}
 OPTIONAL_MAGICS = {"load_ext", "reload_ext"}
+
+
+def _show(figure: Any, alt: str) -> None:
+    """`lc.show` without the drawing, which would take most of a notebook's time."""
+    pyplot.close(figure)
 
 
 class Shell(InteractiveShell):
@@ -20,6 +28,7 @@ class Shell(InteractiveShell):
 
     @classmethod
     def create(cls) -> "Shell":
+        display.show = _show
         config = Config()
         config.HistoryManager.enabled = False
         config.DisplayFormatter.active_types = ["text/plain"]
@@ -61,6 +70,9 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, *_: object, **__: object) -> None:
         """The grader reports the exception itself."""
+
+    def _format_exception_for_storage(self, *_: object, **__: object) -> dict[str, Any]:
+        return {}  # IPython would colour a traceback for its history, which takes 0.1 s
 
     def _tee(self, channel: str) -> AbstractContextManager[None]:  # type: ignore[override]
         return nullcontext()  # IPython would keep all that is printed in its history
