@@ -11,6 +11,7 @@ _COMMENT = re.compile(
     r"<!--.*?(?:-->|\Z)|^\[[^\]\n]*\]: *(?:#|<>) [^\n]*", re.DOTALL | re.MULTILINE
 )
 _FOLDED = re.compile(r"<details|<[^<>]*(?:\bhidden\b|display: *none)", re.IGNORECASE)
+_NO_HEADING = 7
 
 
 def without_hidden_text(text: str) -> str:
@@ -25,15 +26,28 @@ def _is_only_headings(text: str) -> bool:
     return not HEADING.sub("", text).strip()
 
 
+def _level(text: str) -> int:
+    """That of the heading with which a cell begins. Without one, it is below any."""
+    hashes = len(text.lstrip()) - len(text.lstrip().lstrip("#"))
+    return hashes or _NO_HEADING
+
+
 def _prompt(above: dict[int, str], questions: list[Question], settled: bool) -> int | None:
     """The one cell that names the variable; or, unless that is `settled`, the only cell."""
+    texts = {number: text for number, text in above.items() if not _is_only_headings(text)}
     found = [number for number, text in above.items() if _names(text, questions)]
-    if not found and not settled:
-        found = [number for number, text in above.items() if not _is_only_headings(text)]
-    if len(found) > 1:
+    is_sure = True
+    if found:  # a cell above that ranks as high may be the prompt, and this one its answer
+        level = _level(above[found[0]])
+        found += [n for n, text in texts.items() if n < found[0] and _level(text) <= level]
+    elif texts and not settled:
+        found, text = list(texts), "\n".join(above.values())
+        mentions = any(re.search(rf"\b{one.variable}\b", text) for one in questions)
+        is_sure = mentions or _level(text) != _NO_HEADING
+    if len(found) > 1 or not is_sure:
         raise InputError(
-            f"Cells {listing(found)} could each ask {questions[0].id}, or tell an answer. "
-            "Tag each 'given' to hand it out, or 'solution' to leave it out."
+            f"Which text asks {questions[0].id}, and which tells an answer? Tag cell "
+            f"{listing(sorted(found))}: 'given' to hand it out, or 'solution' to leave it out."
         )
     return found[0] if found else None
 

@@ -76,6 +76,16 @@ class _Directory:
         return named & numbered if named else numbered
 
 
+def _unknown(cells: Cells, is_shared: bool) -> InputError:
+    who = f"{cells['student']} {cells['student_id']}".strip()
+    advice = "Put back the name and the id"
+    if "?" in who:
+        advice += ", and save as CSV UTF-8, which keeps every letter"
+    return InputError(
+        f"{who!r} is {'several students' if is_shared else 'no student'} here. {advice}."
+    )
+
+
 class Marks:
     """The teacher's rows. Those that this run has no place for are kept at the end."""
 
@@ -121,10 +131,7 @@ class Marks:
             own = {(one.student, one.name): one for key in keys for one in by_key.get(key, [])}
             try:
                 if not students or len({student for student, _ in own}) > 1:
-                    who = " ".join(filter(None, [cells["student"], cells["student_id"]]))
-                    raise InputError(
-                        f"{who!r} is {'several students' if own else 'no student'} here."
-                    )
+                    raise _unknown(cells, is_shared=bool(own))
                 self._enter_row(cells, list(own.values()))
             except InputError as error:
                 faults.append(f"Row {number}: {error}")
@@ -141,19 +148,17 @@ class Marks:
         question, points = cells["question"].casefold(), from_number(cells["points"])
         if cells["points"] and points is None:
             raise InputError(f"{cells['points']!r} is no number. Write one such as 2, 1.5 or 1,5.")
-        places: list[tuple[Result, Line | None]] = [
-            (result, line)
-            for result in results
-            for line in result.lines
-            if line.question.id.casefold() == question
-        ]
+        meant = set(cells["assignment"].casefold().split(" + ")) - {""}
+        ours = [r for r in results if not meant or meant & set(r.name.casefold().split(" + "))]
+        places: list[tuple[Result, Line | None]] = []
+        for result in results:
+            places += [
+                (result, one) for one in result.lines if one.question.id.casefold() == question
+            ]
         if question == ADJUSTMENT:
-            meant = set(cells["assignment"].casefold().split(" + ")) - {""}
-            for result in results:
-                if not meant or not meant.isdisjoint(a.name.casefold() for a in result.assignments):
-                    places.append((result, None))
-        elif results and not places and not cells["version"]:
-            ids = [ADJUSTMENT, *(line.question.id for line in results[0].lines)]
+            places = [(result, None) for result in ours]
+        if ours and ours[0].lines and not places:
+            ids = [ADJUSTMENT, *(line.question.id for line in ours[0].lines)]
             raise InputError(f"There is no question {question!r}.{did_you_mean(question, ids)}")
         if len(places) > 1:
             raise InputError("Which assignment is this for? Name one in the column 'assignment'.")

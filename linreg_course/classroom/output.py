@@ -66,6 +66,7 @@ class OutputFolder:
         for path in results_in(self.folder):
             if path not in self._current and not self.is_edited(path):
                 self._set_aside(path)
+                path.unlink()
                 with suppress(OSError):  # the folder holds more
                     path.parent.rmdir()
 
@@ -79,8 +80,11 @@ class OutputFolder:
                 log.write(f"{digest}\n")
 
     def _set_aside(self, path: Path) -> Path:
+        """As a copy, so that marks.csv is never missing, wherever a run is interrupted."""
         earlier = self.folder / "earlier" / path.relative_to(self.folder)
         earlier.parent.mkdir(parents=True, exist_ok=True)
         names = (earlier.with_stem(f"{earlier.stem}.old-{n}") for n in count(1))
         self.set_aside += 1
-        return path.rename(next(name for name in names if not name.exists()))
+        kept = next(name for name in names if not name.exists())
+        write_whole(kept, path.read_bytes())
+        return kept

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
@@ -90,6 +91,11 @@ def _readings(content: bytes) -> Iterator[tuple[str, Iterable[Row]]]:
         yield from ((separator, text_rows(text, separator)) for separator in ",;\t|")
 
 
+def _first_rows(numbered: Iterator[tuple[int, Row]]) -> Iterator[Row]:
+    with suppress(InputError):  # under the wrong separator, quotes need not pair off
+        yield from (row for _, row in islice(numbered, MOST_ROWS_ABOVE_HEADER))
+
+
 def _heading(cell: str) -> list[str]:
     return cell.casefold().replace("_", " ").split()
 
@@ -113,7 +119,7 @@ def read_sheet(path: Path, needed: Collection[str], known: Collection[str], advi
     try:
         for separator, rows in _readings(content):
             numbered = enumerate(rows, 1)
-            for _, row in islice(numbered, MOST_ROWS_ABOVE_HEADER):
+            for row in _first_rows(numbered):
                 header = [spelling.get(tuple(_heading(cell)), cell) for cell in row]
                 lacking = min(lacking, set(needed) - set(header), key=len)
                 if twice := [one for one in known if not lacking and header.count(one) > 1]:

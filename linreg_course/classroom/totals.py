@@ -40,6 +40,13 @@ class Line:
     def points(self) -> float | None:
         return self.automatic if self.word.points is None else self.word.points
 
+    @property
+    def reply(self) -> str:
+        """The grader's reply, unless the teacher's points contradict it."""
+        is_full = self.points == self.question.points
+        fitting = (mark.reply for _, mark in self.marks if mark.verdict.correct == is_full)
+        return "" if self.points is None else next(fitting, "")
+
 
 @dataclass
 class Result:

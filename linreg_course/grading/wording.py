@@ -10,6 +10,7 @@ from .notebook import Notebook
 from .question import Question
 
 MAX_CHARACTERS = 20_000
+MAX_CELLS = 100
 #: A hand-out's cell for a written answer.
 WRITTEN_BLANK = "**Answer ({}):** ..."
 HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
@@ -47,16 +48,16 @@ def options_in(prompt: str) -> dict[str, str]:
 
 
 def _is_handed_out(cell: dict[str, Any]) -> bool:
-    return str(cell.get("id")).startswith("cell-")
+    return str(cell.get("id") or cell["metadata"].get("id")).startswith("cell-")
 
 
-def _written_answer(cells: list[dict[str, Any]]) -> str:
-    """The first cell's text, and that of the cells which the student added below it."""
-    texts = [_WRITTEN.sub("", cells[0]["source"], count=1)]
-    for cell in cells[1:]:
+def _written_answer(cells: list[dict[str, Any]], place: int, has_ids: bool) -> str:
+    """The text of the cell at this place, and of those which the student added below it."""
+    texts = [_WRITTEN.sub("", cells[place]["source"], count=1)]
+    for cell in cells[place + 1 : place + MAX_CELLS]:
         source = cell["source"]
-        begins_another = HEADING.match(source) or written_variable(source)
-        if cell["cell_type"] == "code" or begins_another or _is_handed_out(cell):
+        is_ours = _is_handed_out(cell) if has_ids else HEADING.match(source)
+        if cell["cell_type"] == "code" or is_ours or written_variable(source):
             break
         texts.append(source)
     text = "\n\n".join(texts).strip()
@@ -69,7 +70,7 @@ def read_wording(notebook: Notebook, questions: Sequence[Question]) -> dict[str,
     """By id. A prompt runs from the last heading, or the last answer, to its own answer."""
     cells, found = notebook["cells"], dict[str, Wording]()
     title = prompt = ""
-    answered = False
+    answered, has_ids = False, any(map(_is_handed_out, cells))
     for place, cell in enumerate(cells):
         source, is_code = cell["source"], cell["cell_type"] == "code"
         variables = names_set(source) if is_code else {written_variable(source) or ""}
@@ -78,7 +79,7 @@ def read_wording(notebook: Notebook, questions: Sequence[Question]) -> dict[str,
         ]
         for question in here:
             first = found.get(question.id, Wording(title, prompt.strip()))
-            answer = source[:MAX_CHARACTERS] if is_code else _written_answer(cells[place:])
+            answer = source[:MAX_CHARACTERS] if is_code else _written_answer(cells, place, has_ids)
             if not is_code and first.answer and first.answer != answer:
                 answer = f"{first.answer}\n\n{answer}".strip()[: 2 * MAX_CHARACTERS]
             found[question.id] = Wording(first.title, first.prompt, answer)

@@ -124,6 +124,9 @@ def test_an_unclear_layout_stops_and_says_what_to_pass(download, names, students
     [
         (["on time/ada", "on time/bo", "late/ada"], [ADA, ADA, BO]),
         (["ada", "ada-1", "ada (1)", "ada - Copy", "ada-Copy1", "bo"], [*[ADA] * 5, BO]),
+        (["101/ada", "101/bo"], [ADA, BO]),
+        (["bo/hw", "bo/hw (1)"], [BO, BO]),
+        (["ada_101_90323_w", "ada_101_90323_w (1)"], [ADA, ADA]),
         (["lab_303_4412_90322_w", "ada_101_90323_2027_w"], [ADA, BO]),
     ],
 )

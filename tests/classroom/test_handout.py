@@ -138,6 +138,8 @@ def test_text_that_is_no_prompt_is_left_out_whatever_it_says(telling, place):
         [f"{ASK}\n\n<details>The third</details>"],
         [ASK, "So `pick` is the third"],
         ["Choose one", "The third"],
+        ["The third"],
+        ["## Choose\n\nOne of them", "### Key\n\nSo `pick` is the third"],
     ],
 )
 def test_a_prompt_that_may_tell_is_refused(prompts):

@@ -33,10 +33,10 @@ from linreg_course.classroom.sandbox.running import Run
 from linreg_course.cli import main
 from linreg_course.data.bundled import MATERIAL
 from linreg_course.errors import InputError
-from linreg_course.grading import Choice, Mistake, Plot
+from linreg_course.grading import Choice, Mistake, Plot, Written
 from linreg_course.grading.notebook import parse_notebook
 from linreg_course.grading.observing import observe
-from linreg_course.grading.wording import options_in
+from linreg_course.grading.wording import Wording, options_in, read_wording
 
 
 @pytest.fixture(autouse=True)
@@ -108,7 +108,7 @@ def test_the_teachers_word_survives_however_it_is_saved(course, separator, encod
         ({"points": "2.5"}, "maximum of 2"),
         ({"points": "-1"}, "from 0"),
         ({"points": "1", "student": "Zoey"}, "'Zoey' is no student"),
-        ({"points": "1", "question": "quiz.d", "version": ""}, "no question"),
+        ({"points": "1", "question": "quiz.d"}, "no question"),
     ],
 )
 def test_a_row_that_cannot_be_meant_is_refused_and_nothing_is_lost(course, cells, cause):
@@ -231,6 +231,15 @@ def test_every_public_question_has_its_wording_and_a_copied_solution_is_known(na
         assert wording.title and wording.prompt
         if isinstance(question, Choice):
             assert question.right in options_in(wording.prompt)
+
+
+def test_a_written_answer_runs_on_into_the_cells_that_the_student_added():
+    texts = {"cell-1": "## Why\n\nSay.", "cell-2": "**Answer (why):** ... One.", "x": "# Two"}
+    cells = [{"cell_type": "markdown", "id": key, "source": text} for key, text in texts.items()]
+    cells.append({"cell_type": "markdown", "id": "cell-3", "source": "Goodbye"})
+    parsed = parse_notebook(json.dumps({"cells": cells}).encode(), "it")
+    found = read_wording(parsed, [Written("quiz.why", "why")])
+    assert found == {"quiz.why": Wording("Why", "Say.", "One.\n\n# Two")}
 
 
 def test_feedback_names_the_first_error_and_not_those_that_follow():

@@ -8,7 +8,7 @@ from hashlib import sha256
 from ...errors import InputError
 from .archives import NOTEBOOK, File
 from .folders import COPY, looks_like_one_students, plain_names
-from .platforms import PLATFORMS, Upload, Uploads
+from .platforms import PLATFORMS, Upload, Uploads, own_title
 from .students import Roster, Student
 
 
@@ -50,10 +50,10 @@ def _from_platform(files: list[File], roster: Roster, layout: str | None) -> Upl
     fitting = [one for one in readings if 2 * len(notebooks & one.keys()) >= len(notebooks)]
     best = max(fitting, key=lambda uploads: len(_students(uploads)), default={})
     # Names such as hw_1_20271234_ada and hw_1_20275678_bo pass for one Canvas student's.
-    numbered = {best[file].order: file for file in notebooks & best.keys() if best[file].return_as}
-    titles = {file.parts[-1].partition(f"_{order}_")[2] for order, file in numbered.items()}
-    unlike = {COPY.sub("", NOTEBOOK.sub("", title)) for title in titles}
-    if len(unlike) > 1 == len(_students(best)) and _students(best).isdisjoint(roster.students):
+    numbered = [file for file in notebooks & best.keys() if best[file].return_as]
+    titles = {own_title(file.parts[-1], best[file]) for file in numbered}
+    students = _students(best)
+    if len(students) == 1 and len(titles) > 1 and students.isdisjoint(roster.students):
         raise InputError(
             f"Are {min(file.label for file in notebooks)} and the files beside it from one Canvas "
             "student, or is each another student's? Pass --layout canvas or --layout files."

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from ...errors import InputError, listing
@@ -28,7 +29,8 @@ def _works(files: list[File]) -> set[str]:
     """The files' names, but for the course's own and those that only add to another."""
     stems = {COPY.sub("", _name_at(file, len(file.parts))) for file in files}
     stems = {stem for stem in stems if not _COURSE_NAME.match(stem)}
-    return {one for one in stems if not any(re.match(rf"{re.escape(o)}\W", one) for o in stems)}
+    starts = {one: {one[: gap.start()] for gap in re.finditer(r"\W", one)} for one in stems}
+    return {one for one in stems if starts[one].isdisjoint(stems)}
 
 
 def looks_like_one_students(files: list[File]) -> bool:
@@ -52,12 +54,21 @@ def _folders_are_students(files: list[File], depth: int) -> bool:
     return not works or alike or (mostly_single and most <= _MOST_OF_ONE_STUDENT)
 
 
+def shared_start(paths: Iterable[Sequence[str]]) -> int:
+    """How many of their first parts all of these have in common."""
+    alike = [len(set(parts)) == 1 for parts in zip(*paths, strict=False)]
+    return [*alike, False].index(False)
+
+
+def _shared(files: list[File]) -> int:
+    """How many folders, from the top, hold all of these files."""
+    return shared_start(file.parts[:-1] for file in files)
+
+
 def _depth(files: list[File], root: int, layout: str | None) -> int:
     """Which part of a path names the student."""
-    deepest, shallowest = (pick(len(file.parts) for file in files) - 1 for pick in (max, min))
-    shared = next(
-        (d for d in range(deepest) if len({f.parts[: d + 1] for f in files}) > 1), deepest
-    )
+    depths = [len(file.parts) - 1 for file in files]
+    deepest, shallowest, shared = max(depths), min(depths), _shared(files)
     if layout == "files":
         return deepest
     if shared == deepest and layout == "folders":
@@ -75,9 +86,9 @@ def _depth(files: list[File], root: int, layout: str | None) -> int:
     )
 
 
-def _known_name(file: File, roster: Roster) -> str | None:
+def _known_name(file: File, start: int, roster: Roster) -> str | None:
     """The part of a path, or its first copy's name, that the gradebook knows."""
-    parts = [_name_at(file, depth) for depth in range(max(file.root - 2, 0), len(file.parts))]
+    parts = [_name_at(file, depth) for depth in range(start, len(file.parts))]
     names = [name if roster.called(name) else COPY.sub("", name) for name in parts]
     known = {frozenset(roster.called(name)): name for name in names if roster.called(name)}
     if len(known) > 1 and file.is_notebook:
@@ -91,8 +102,13 @@ def plain_names(
     files: list[File], root: int, roster: Roster, layout: str | None
 ) -> dict[File, str]:
     """The student of each notebook, and of each other file that can only be a student's."""
-    names = {file: name for file in files if (name := _known_name(file, roster))}
-    work = [f for f in files if f not in names and (f.is_notebook or f.refusal or f.named)]
+    work = [file for file in files if file.is_notebook or file.refusal or file.named]
+    # A folder that holds a whole class names no student, even if it is called 101 as one is.
+    start = _shared(work or files)
+    if looks_like_one_students(work):
+        start = max(start - 1, 0)
+    names = {file: name for file in files if (name := _known_name(file, start, roster))}
+    work = [file for file in work if file not in names]
     if not work:
         return names
     depth = _depth(work, root, layout)

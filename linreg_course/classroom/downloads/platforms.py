@@ -4,7 +4,6 @@ Each reader is given a whole download, and returns the uploads that it recognise
 outermost name counts, since the student chose those within it.
 """
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -17,6 +16,7 @@ import yaml
 from ...data.files import decode
 from ...errors import InputError
 from .archives import File
+from .folders import COPY, shared_start
 from .students import Roster, Student
 
 
@@ -98,13 +98,18 @@ def _canvas_upload(name: str, roster: Roster) -> Upload | None:
     return Upload((student,), int(found["file"]), bool(found["late"]), f"{owner}_{found['file']}")
 
 
+def own_title(name: str, upload: Upload) -> str:
+    """What the student called a file that is in a Canvas download."""
+    return COPY.sub("", name.partition(f"_{upload.order}_")[2].partition(".")[0])
+
+
 def _canvas(files: list[File], roster: Roster) -> Uploads:
     uploads, names = {}, dict[int, str]()
     for file, path in _names(files):
         for name in path:
             if "." in name and (upload := _canvas_upload(name, roster)):
-                tail = name.partition(f"_{upload.order}_")[2]
-                if upload.order and names.setdefault(upload.order, tail) != tail:
+                title = own_title(name, upload)
+                if upload.order and names.setdefault(upload.order, title) != title:
                     return {}  # as in hw_2_2027_ada and hw_2_2027_bo: Canvas numbers each file
                 uploads[file] = upload
                 break
@@ -121,9 +126,10 @@ def _moodle(files: list[File], _: Roster) -> Uploads:
 def _blackboard(files: list[File], _: Roster) -> Uploads:
     """A name is the title, the login and the time. The receipt beside it has the full name."""
     matches = _matches(_BLACKBOARD, files)
-    heads = [found["head"] for found in matches.values()]
-    title_ends = os.path.commonprefix(heads).rfind("_") + 1  # noqa: RUF071 (these are no paths)
-    students = {head: Student(head[title_ends:], "Blackboard", head[title_ends:]) for head in heads}
+    heads = {found["head"]: found["head"].split("_") for found in matches.values()}
+    title_ends = shared_start(parts[:-1] for parts in heads.values())
+    logins = {head: "_".join(parts[title_ends:]) for head, parts in heads.items()}
+    students = {head: Student(login, "Blackboard", login) for head, login in logins.items()}
     for file, found in matches.items():
         if found["rest"] == ".txt":
             with suppress(InputError):

@@ -21,13 +21,12 @@ def nothing_graded(cause: str) -> bytes:
 
 
 def _test(line: Line) -> dict[str, Any]:
-    replies = [mark.reply for _, mark in line.marks] if line.word.points is None else []
     return {
         "name": line.title,
         "score": line.points,
         "max_score": line.question.points,
         "status": "passed" if line.points == line.question.points else "failed",
-        "output": "\n".join(filter(None, [*dict.fromkeys(replies), line.word.comment])),
+        "output": "\n".join(filter(None, [line.reply, line.word.comment])),
     }
 
 
@@ -38,6 +37,8 @@ def results_json(result: Result) -> bytes:
         return nothing_graded(" ".join(incidents))
     output = [f"Status: {result.status}", *incidents, result.adjustment.comment]
     output += [f"{line.title} is not marked yet." for line in result.unmarked]
+    if len(result.counted) > len(result.assignments):
+        output.append("Your notebooks differ. Hand in only the one that should count.")
     private = any(assignment.private for assignment in result.assignments)
     tests = [_test(line) for line in result.lines if line.points is not None]
     results: dict[str, Any] = {
