@@ -23,6 +23,7 @@ dependencies:
   - pandas>=3.0
   - pillow>=11
   - psutil>=6
+  - pylatexenc>=2.10
   - pyyaml>=6
   - scikit-learn>=1.9
   - scipy>=1.15

@@ -57,14 +57,20 @@ def _picture(series: list[np.ndarray], log_x: bool) -> str:
     return f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"
 
 
+def _is_rule(series: list[list[float]]) -> bool:
+    """A line from `axhline` or `axvline`, which runs from 0 to 1 whatever the axis shows."""
+    return len(series) == 2 and (0, 1) in zip(*series, strict=True)
+
+
 def _plot(seen: Observation) -> Answer:
     """The first panel that shows anything, thinned if it is crowded."""
     for panel in seen["panels"]:
-        if count := sum(map(len, panel["series"])):
+        drawn = [one for one in panel["series"] if one and not _is_rule(one)]
+        if count := sum(map(len, drawn)):
             step = 1 + count // MOST_POINTS
-            series = [np.array(one[::step]) for one in panel["series"][:MOST_POINTS] if one]
+            series = [np.array(one[::step]) for one in drawn[:MOST_POINTS]]
             with np.errstate(all="ignore"):
-                picture = _picture(series, bool(panel.get("log_x"))) if series else ""
+                picture = _picture(series, bool(panel.get("log_x")))
             return Answer(f"A plot of {count:,} points", picture)
     return Answer("An empty plot")
 

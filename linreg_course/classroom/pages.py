@@ -9,7 +9,8 @@ from statistics import median
 
 import mistune
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
+from pylatexenc.latex2text import LatexNodes2Text
 
 from ..grading import Written
 from ..grading.markup import as_html
@@ -20,13 +21,25 @@ from .totals import Line, Result, by_column
 MISTAKES_SHOWN = 10
 MOST_BARS = 21
 
-_to_html = mistune.create_markdown(escape=True, plugins=["table"])
+
+def _formula(_: object, tex: str) -> str:
+    """As plain text, since a page runs no script."""
+    return f"<i>{escape(LatexNodes2Text().latex_to_text(tex))}</i>"
+
+
+_renderer = mistune.HTMLRenderer(escape=True)
+_to_html = mistune.create_markdown(renderer=_renderer, plugins=["table", "math"])
+_renderer.register("inline_math", _formula)
+_renderer.register("block_math", _formula)
 
 
 @lru_cache(maxsize=256)
 def _markdown(text: str) -> Markup:
     """Any HTML in the text is escaped."""
-    return Markup(_to_html(text))
+    try:
+        return Markup(_to_html(text))
+    except Exception:  # a prompt comes from a student's notebook, and must not stop the class's
+        return escape(text)
 
 
 _templates = Environment(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 from ..data.delimited import text_rows
 from ..data.files import decode, read_bytes, sheet_rows
@@ -49,8 +50,10 @@ def as_number(points: float | None) -> str:
 
 def from_number(cell: str) -> float | None:
     """A mark, with a decimal point or a decimal comma."""
-    cell = cell.removeprefix("'").replace("\N{MINUS SIGN}", "-").replace(",", ".")
-    return float(cell) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", cell) else None
+    cell = (
+        normalize("NFKC", cell).removeprefix("'").replace("\N{MINUS SIGN}", "-").replace(",", ".")
+    )
+    return float(cell) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]\d\d)?", cell) else None
 
 
 def plain_id(cell: str) -> str:

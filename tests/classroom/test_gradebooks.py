@@ -17,6 +17,7 @@ from linreg_course.classroom.output import OutputFolder
 from linreg_course.classroom.pages import class_page, feedback_page, marking_page
 from linreg_course.classroom.spreadsheets import as_text, from_text
 from linreg_course.errors import InputError
+from linreg_course.grading.wording import Wording
 
 CORRUPT = ungraded(judged("di").submission, "unreadable", "It is damaged.")
 
@@ -174,6 +175,23 @@ def test_an_id_that_excel_shortened_is_refused(tmp_path):
     (tmp_path / "export.csv").write_bytes(b"Student,ID,Section\nAda,1.2E+14,A\n")
     with pytest.raises(InputError, match="'Ada' is damaged"):
         CanvasGradebook(tmp_path / "export.csv")
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("Points Possible,,,n/a", "'n/a' is no number"), ("Pts,,,10", "no ID")]
+)
+def test_points_that_cannot_be_read_are_refused(tmp_path, row, cause):
+    path = tmp_path / "export.csv"
+    path.write_bytes(f"Student,ID,Section,Week 2 (9)\n{row}\nAda,11,A,".encode())
+    with pytest.raises(InputError, match=cause):
+        filled(path, [judged(canvas(11), b=2)])
+
+
+def test_a_prompt_shows_its_formulas_and_runs_no_html():
+    (result,) = totalled(found := judged("ada"))
+    prompt = Wording(prompt=r"Find $\sigma <script>$. <script>")
+    result.lines[0].marks = [(found, replace(found.marks[0], wording=prompt))]
+    assert "Find <i>σ&lt;script&gt;</i>. &lt;script&gt;" in feedback_page(result).decode()
 
 
 def test_moodle_gets_commas_points_and_nothing_above_its_maximum(tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...errors import InputError, did_you_mean
 from ..downloads.students import Student, words
-from ..spreadsheets import Row, as_number, csv_text, plain_id, read_sheet
+from ..spreadsheets import Row, as_number, csv_text, from_number, plain_id, read_sheet
 from ..totals import Result
 from .gradebook import Gradebook
 
@@ -46,6 +46,8 @@ class CanvasGradebook(Gradebook):
                 student = Student(", ".join(row[:place]), self.platform, row[place])
                 logins = [self._get(row, one) for one in ("ID", "SIS User ID", "SIS Login ID")]
                 self._enrol(row, student, logins)
+            elif words(row[0]) != words(POINTS_POSSIBLE) and any(map(from_number, row)):
+                raise InputError(f"In {path}, the row {row[0]!r} has numbers but no ID. {_ADVICE}")
         self._chosen = None if column is None else self._called(column)
 
     def _assignments(self) -> list[int]:
@@ -77,9 +79,13 @@ class CanvasGradebook(Gradebook):
         return self.rows[0]
 
     def _points(self, column: int) -> float | None:
-        """As Canvas reads a number: the last point or comma is the decimal mark."""
-        found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", self._points_row()[column])
-        return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
+        cell = self._points_row()[column]
+        points = from_number(re.sub(r"[.,](?=.*[.,])", "", cell))  # as in 1,000.00
+        if cell and points is None:
+            raise InputError(
+                f"In {self.path}, the Points Possible {cell!r} is no number. {_ADVICE}"
+            )
+        return points
 
     def _column(self, results: list[Result], is_commonest: bool) -> int | None:
         """The chosen column, or one titled as the assignment is, or else a new one."""

@@ -21,9 +21,9 @@ def _zipped(files: dict[str, bytes]) -> bytes:
 
 
 def _as_notebook(page: bytes) -> bytes:
-    """On one line, since an empty line would turn the student's own text into Markdown."""
+    """An empty line would turn the student's own text into Markdown, and a $ into a formula."""
     body = page.decode().partition("<main>")[2].rpartition("</main>")[0].strip()
-    line = "&#10;".join(body.splitlines())
+    line = "&#10;".join(body.splitlines()).replace("$", "<span>&#36;</span>")
     cell = {"cell_type": "markdown", "metadata": {}, "source": f"<div>{line}</div>"}
     return json.dumps(
         {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
