@@ -59,11 +59,9 @@ class Mark:
     def reply(self) -> str:
         if self.verdict.outcome == "blank":
             return self.error or self.verdict.message
-        return (
-            self.verdict.message
-            if self.verdict.correct
-            else f"{self.verdict.message} {self.error}".strip()
-        )
+        if self.verdict.correct:
+            return self.verdict.message
+        return f"{self.verdict.message} {self.error}".strip()
 
 
 @dataclass(frozen=True)

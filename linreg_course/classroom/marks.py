@@ -183,10 +183,9 @@ class Marks:
             result.adjustment = Word(points, cells["comment"])
             return
         changed = cells["version"].casefold() not in ("", _version(line))
-        is_stale = changed or words(cells["note"]) == words(STALE)
-        line.word = Word(
-            points, cells["comment"], is_stale and bool(cells["points"] or cells["comment"])
-        )
+        unconfirmed = words(cells["note"]) == words(STALE)
+        is_marked = bool(cells["points"] or cells["comment"])
+        line.word = Word(points, cells["comment"], is_marked and (changed or unconfirmed))
         if line.word.is_stale:
             note = f"The answer to {line.title!r} has changed since you marked it."
             result.notes.append(note)

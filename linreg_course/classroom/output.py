@@ -11,7 +11,7 @@ RESULTS = (
     *("grades.csv", "marks.csv", "index.html", "marking.html", "feedback/*.html"),
     *("canvas.csv", "canvas-feedback.zip", "moodle.csv", "moodle-feedback.zip"),
     *("results.json", "gradescope/*/results*.json"),
-    "*.new-[0-9]*.*",  # from release 0.1.0
+    *("*.new-*.csv", "*.new-*.html", "*.new-*.json"),  # from release 0.1.0
 )
 
 

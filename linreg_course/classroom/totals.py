@@ -123,8 +123,10 @@ def _add_part(result: Result, assignment: Assignment) -> None:
     graded = [one for one in latest if one.marks]
     agree = len({one.score for one in latest}) == 1
     if len(latest) > 1 and graded:
-        verdict = "agree, and count once" if agree else "differ: enter the points in marks.csv"
-        result.notes.append(f"Copies in no known order {verdict}. {', '.join(map(_file, latest))}.")
+        verdict = "They agree, and count once."
+        if not agree:
+            verdict = "Enter the points in marks.csv, or grade only the newest download."
+        result.notes.append(f"Copies in no known order: {', '.join(map(_file, latest))}. {verdict}")
     if earlier := [one for one in own if one not in latest]:
         result.notes.append(f"The latest upload counts, not {', '.join(map(_file, earlier))}.")
     lacks_only_this = not own and all(one.assignment for one in result.grades)
@@ -136,8 +138,9 @@ def _add_part(result: Result, assignment: Assignment) -> None:
         points = {mark.points for _, mark in marks}
         if agree and marks and None not in points:
             marks, points = marks[:1], {marks[0][1].points}
-        settled = len(points) == 1 and len(graded) == len(latest)
-        automatic = points.pop() if settled else 0 if lacks_only_this else None
+        automatic: float | None = 0 if lacks_only_this else None
+        if len(points) == 1 and len(graded) == len(latest):
+            automatic = points.pop()
         result.lines.append(Line(question, marks, automatic))
 
 

@@ -94,6 +94,8 @@ def test_the_student_comes_from_the_name(download, name, student, late):
         (["ada/hw", "ada/hw-1", "ada/hw (2)", "bo/hw"], ["ada", "ada", "ada", "bo"]),
         (["hw", "hw (1)", "hw (2)"], ["hw", "hw (1)", "hw (2)"]),
         (["ada/hw", "bo/Untitled", "cy/final"], ["ada", "bo", "cy"]),
+        (["all/hw", "all/hw (1)"], ["hw", "hw (1)"]),
+        (["all/02_a_ada", "all/02_a_bo"], ["02_a_ada", "02_a_bo"]),
         (["group-1", "group-2"], ["group-1", "group-2"]),
         (["hw_2_2027_ada", "hw_2_2027_bo"], ["hw_2_2027_ada", "hw_2_2027_bo"]),
     ],
@@ -109,6 +111,7 @@ ADA, BO = Student("Ada", "Canvas", "101"), Student("Bo", "Canvas", "4412")
     ("names", "students"),
     [
         (["on time/ada", "on time/bo", "late/ada"], ["ada", "ada", "bo"]),
+        (["A/02_x", "A/02_y", "B/02_v", "B/02_w"], ["02_v", "02_w", "02_x", "02_y"]),
         (["hw_1_20271234_ada", "hw_1_20275678_bo"], ["hw_1_20271234_ada", "hw_1_20275678_bo"]),
     ],
 )

@@ -1,7 +1,7 @@
 """Whose files are in a download that no platform made: a file a student, or a folder a student."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
@@ -13,7 +13,7 @@ from .students import Roster
 COPY = re.compile(r"(?: ?\(\d+\)|-\d|[ -]+copy ?\d*)+$", re.IGNORECASE)
 #: As the course names its own notebooks, which says nothing of who filled one in.
 _COURSE_NAME = re.compile(r"\d\d_[a-z]")
-#: More unlike notebooks than this in one folder may well be a section's.
+#: More notebooks than this in one folder may well be a section's.
 _MOST_OF_ONE_STUDENT = 3
 
 
@@ -25,10 +25,18 @@ def _name_at(file: File, depth: int) -> str:
     return (NOTEBOOK.sub("", name) if file.is_notebook else PurePosixPath(name).stem) or name
 
 
+def _stems(files: list[File]) -> list[str]:
+    """The files' names, but for each that is the only one here of a lesson of the course."""
+    stems = [_name_at(file, len(file.parts)) for file in files]
+    lessons = Counter(stem[:2] for stem in stems if _COURSE_NAME.match(stem))
+    return [stem for stem in stems if not (_COURSE_NAME.match(stem) and lessons[stem[:2]] == 1)]
+
+
 def _works(files: list[File]) -> set[str]:
-    """The files' names, but for the course's own and those that only add to another."""
-    stems = {COPY.sub("", _name_at(file, len(file.parts))) for file in files}
-    stems = {stem for stem in stems if not _COURSE_NAME.match(stem)}
+    """Those names, without any that only adds to another, unless there are too many for copies."""
+    if len(names := _stems(files)) > _MOST_OF_ONE_STUDENT:
+        return set(names)
+    stems = {COPY.sub("", name) for name in names}
     starts = {one: {one[: gap.start()] for gap in re.finditer(r"\W", one)} for one in stems}
     return {one for one in stems if starts[one].isdisjoint(stems)}
 
@@ -74,7 +82,7 @@ def _depth(files: list[File], root: int, layout: str | None) -> int:
     if shared == deepest and layout == "folders":
         return max(deepest - 1, 0)
     if shared == deepest:
-        is_own_folder = deepest > root and looks_like_one_students(files)
+        is_own_folder = deepest > root and len(_stems(files)) <= 1
         return deepest - 1 if is_own_folder else deepest
     for depth in range(shared, max(shallowest, shared + 1)):
         if layout == "folders" or _folders_are_students(files, depth):

@@ -50,7 +50,7 @@ class Gradebook(ABC):
     def _content(self) -> bytes:
         """The file to import."""
 
-    def _cell(self, score: float, column: int, student: Student) -> str:
+    def _cell(self, score: float, student: Student) -> str:
         """A score as the platform takes it."""
         return as_number(score)
 
@@ -65,9 +65,7 @@ class Gradebook(ABC):
             if row[column]:
                 self._say(f"{name} keeps {row[column]}, and has no total here.")
             return
-        cell = self._cell(
-            round(result.score * out_of / result.max_score, 2), column, result.student
-        )
+        cell = self._cell(round(result.score * out_of / result.max_score, 2), result.student)
         score = from_number(cell) or 0
         if row[column] and present != score and present not in ours:
             self._say(f"{name} keeps {row[column]}, though graded {cell} here.")

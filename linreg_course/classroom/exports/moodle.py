@@ -51,7 +51,7 @@ class MoodleWorksheet(Gradebook):
     def _title(self, column: int) -> str:
         return "grade"
 
-    def _cell(self, score: float, column: int, student: Student) -> str:
+    def _cell(self, score: float, student: Student) -> str:
         if score > self._maximum:
             self._say(f"{student.name} gets the maximum, since Moodle would skip {score:g}.")
         return as_number(min(score, self._maximum))
