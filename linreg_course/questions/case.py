@@ -82,7 +82,8 @@ QUESTIONS = [
         right=lambda: _share_at_zero("train"),
         decimals=3,
         hints=[
-            'Look at `train["Balance"].hist(bins=40)`, or at its `value_counts()`.',
+            'Find the commonest value with `train["Balance"].value_counts()`. '
+            "Give its share between 0 and 1, not a count or a percentage.",
             "The mean of a column of True and False is the share that are True.",
         ],
         mistakes=[
