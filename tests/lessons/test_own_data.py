@@ -140,6 +140,47 @@ def test_few_groups_draw_a_warning_and_have_a_jackknife(houses, run_lesson, caps
     assert se in printed
 
 
+@pytest.mark.parametrize(
+    ("formula", "years", "testable"),
+    [
+        ("price ~ area + C(year)", [2024], False),
+        ("price ~ area", [1999], False),
+        ("price ~ area", [2024], True),
+    ],
+    ids=["the groups are in the formula", "no such group", "the advice is followed"],
+)
+def test_a_split_that_locks_no_rows_says_why(houses, run_lesson, capsys, formula, years, testable):
+    pattern = '# locked = np.array(complete["school"].isin(["north", "east"]))'
+    edits = {pattern: f'locked = np.array(complete["year"].isin({years}))'}
+    run_lesson(houses, formula, edits=edits)
+    printed, ending = capsys.readouterr().out.split("Finished.\n")
+    assert ("test RMSE" in printed) == testable
+    assert ("leave the column that you split by out of FORMULA" in printed) != testable
+    reason = "Skipped the test. Step 2 locked no rows away, and says what to check.\n"
+    assert ending == ("" if testable else reason)
+
+
+@pytest.mark.parametrize("settled_on", ["", None], ids=["unlocked", "locked"])
+def test_the_end_of_the_page_lists_the_skipped_steps(houses, run_lesson, capsys, settled_on):
+    rivals = 'rivals |= {"rooted": "sqrt(price) ~ area", "mistyped": "price ~ aera"} #'
+    names = run_lesson(houses, "price ~ area", settled_on, {'# rivals["a log response"]': rivals})
+    ending = capsys.readouterr().out.partition("Finished")[2]
+    assert re.findall(r"Skipped (\w+)", ending) == ["rooted", "mistyped"]
+
+    with names["if_possible"]("mistyped"):  # the learner mends it, and runs that cell again
+        pass
+    assert list(names["skipped"]) == ["rooted"]
+
+
+def test_two_predictions_of_a_log_model_divide_to_give_the_comparison(houses, run_lesson):
+    edits = {"new_cases = train[predictors].head(3)": 'new_cases = {"area": [50, 100]}'}
+    names = run_lesson(houses, "log(price) ~ area + I(area**2)", edits=edits)
+    final, table = names["final"], names["complete"]
+    small, large = names["in_units"](final, final.predict(names["new_cases"]))
+    curve = np.polyfit(table["area"], np.log(table["price"]), deg=2)
+    assert large / small == pytest.approx(np.exp(7500 * curve[0] + 50 * curve[1]))
+
+
 def test_spacing_does_not_keep_the_test_locked(houses, run_lesson):
     assert run_lesson(houses, "price ~ area + year", "price~area+year")["unlocked"]
 
