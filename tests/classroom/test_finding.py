@@ -63,6 +63,11 @@ def download(request, tmp_path):
         ("lab_2_LATE_4412_90322_w.ipynb", Student("lab_2", "Canvas", "4412"), True),
         ("lab_2_4412_90322_w.ipynb", Student("lab_2", "Canvas", "4412"), False),
         ("ada_4412_90322_2027_w.ipynb", Student("ada", "Canvas", "4412"), False),
+        ("ng_4411_90321_hw2_question_1_2_w.ipynb", Student("ng", "Canvas", "4411"), False),
+        ("ng_4411_90321_question_1_2_w.ipynb", Student("ng", "Canvas", "4411"), False),
+        ("anon_aB3xZ_901_a2_question_1_2_w.ipynb", Student("anon_aB3xZ", "Canvas", "aB3xZ"), False),
+        ("lab_1_team_3_4413_90323_w.ipynb", Student("lab_1_team_3", "Canvas", "4413"), False),
+        ("lab_1_team_3_LATE_4413_90323_w.ipynb", Student("lab_1_team_3", "Canvas", "4413"), True),
         ("li_bo77_question_5_90322_w.ipynb", Student("li_bo", "Canvas", "77"), False),
         ("_77_question_555_90322_w.ipynb", Student("_", "Canvas", "77"), False),
         ("W 2_bli_attempt_2027-01-01-10-00-00_a.ipynb", Student("bli", "Blackboard", "bli"), False),
@@ -113,6 +118,8 @@ ADA, BO = Student("Ada", "Canvas", "101"), Student("Bo", "Canvas", "4412")
         (["on time/ada", "on time/bo", "late/ada"], ["ada", "ada", "bo"]),
         (["A/02_x", "A/02_y", "B/02_v", "B/02_w"], ["02_v", "02_w", "02_x", "02_y"]),
         (["hw_1_20271234_ada", "hw_1_20275678_bo"], ["hw_1_20271234_ada", "hw_1_20275678_bo"]),
+        (["ada_2027_108_hw", "bo_2027_109_hw"], ["ada_2027_108_hw", "bo_2027_109_hw"]),
+        (["ada_101_2027_hw", "bo_101_2027_hw"], ["ada_101_2027_hw", "bo_101_2027_hw"]),
     ],
 )
 def test_an_unclear_layout_stops_and_says_what_to_pass(download, names, students):
@@ -131,6 +138,8 @@ def test_an_unclear_layout_stops_and_says_what_to_pass(download, names, students
         (["bo/hw", "bo/hw (1)"], [BO, BO]),
         (["ada_101_90323_w", "ada_101_90323_w (1)"], [ADA, ADA]),
         (["lab_303_4412_90322_w", "ada_101_90323_2027_w"], [ADA, BO]),
+        (["bo_4412_90321_hw101_question_1_2_w"], [BO]),
+        (["lab_2_LATE_4412_90322_w"], [BO]),
     ],
 )
 def test_a_gradebook_settles_whose_a_file_is(download, names, students):
@@ -189,12 +198,80 @@ def test_gradescopes_listing_names_every_member_of_a_group(download):
     assert [one.student.id for one in found] == ["007", "bo@example.org"]
 
 
+def export(*people):
+    """Gradescope's, with a folder for each name, student number and address."""
+    entry = "submission_{}:\n  :submitters:\n  - :name: {}\n    :sid: {}\n    :email: {}\n"
+    listing = "".join(entry.format(n, *one) for n, one in enumerate(people))
+    folders = notebooks(*(f"submission_{n}/hw" for n in range(len(people))))
+    return folders | {"submission_metadata.yml": listing.encode()}
+
+
+def attempt(login, day=1, name="", title="Week_2"):
+    start = f"{title}_{login}_attempt_2027-01-0{day}-10-00-00"
+    receipt = {f"{start}.txt": f"Name: {name} ({login})\n".encode()} if name else {}
+    return notebooks(f"{start}_hw") | receipt
+
+
+def ids_in(tmp_path, *downloads, **options):
+    zips = {f"{n}.zip": zipped(content) for n, content in enumerate(downloads)}
+    write(tmp_path, zips)
+    return [one.student.id for one in find(*(tmp_path / name for name in zips), **options)[0]]
+
+
+def test_a_student_number_that_several_have_is_nobodys(tmp_path):
+    al, bo = ("Al", "N/A", "a@x"), ("Bo", "N/A", "b@x")
+    assert ids_in(tmp_path, export(al, bo)) == ["a@x", "b@x"]
+    assert ids_in(tmp_path, export(al), export(bo)) == ["a@x", "b@x"]
+
+
+def test_a_submitter_whose_folder_is_missing_is_kept(download):
+    content = export(("Al", "1", "a@x"), ("Bo", "2", "b@x"))
+    del content["submission_1/hw.ipynb"]
+    found, _ = find(download(content))
+    assert [(one.student.name, one.is_work) for one in found] == [("Al", True), ("Bo", False)]
+
+
+def test_a_login_is_read_alike_in_every_download(tmp_path):
+    first, second = attempt("a_li") | attempt("bo"), attempt("a_li", 2)
+    other = attempt("a_li", title="Week_3") | attempt("bo", title="Week_3")
+    assert ids_in(tmp_path, second, first, other) == ["a_li"] * 3 + ["bo"] * 2
+
+
+def test_a_gradebook_tells_where_a_login_starts(tmp_path):
+    roster = roster_of(ADA)
+    roster.add(BO, ["s_101"])
+    assert ids_in(tmp_path, attempt("s_101"), roster=roster) == [BO.id]
+
+
+@pytest.mark.parametrize(
+    ("content", "ids"),
+    [
+        (notebooks(*(f"{n}-5 - Ada - Mar 9, 2027 905 AM - w" for n in (7, 8))), ["7", "8"]),
+        (attempt("a1", name="Ada") | attempt("a2", name="Ada"), ["a1", "a2"]),
+        (export(("Ada", "101", "a@x"), ("Ada", "999", "b@x")), ["101", "999"]),
+    ],
+)
+def test_namesakes_do_not_share_a_gradebooks_row(tmp_path, content, ids):
+    assert ids_in(tmp_path, content, roster=roster_of(ADA)) == ids
+
+
+def test_one_students_id_with_anothers_name_is_neithers(download):
+    roster = roster_of(Student("Bo Li", "Moodle", "31"), Student("Zoë Ng", "Moodle", "32"))
+    names = ["Zoë Ng_31_assignsubmission_file/w", "Zoë Wu_32_assignsubmission_file/w"]
+    found = find_submissions(archives.list_files([download(notebooks(*names))]), roster)
+    assert [one.student.id for one in found.submissions] == ["31?", "32"]
+    (notice,) = found.notices
+    assert "no score for Zoë Ng, who matches a name there, but not with the Moodle id 31" in notice
+
+
 def test_a_moodle_groups_id_is_not_taken_for_a_students(download):
     roster = Roster()
     for name, number, group in [("Ada", "1", "Red"), ("Bo", "2", "Red"), ("Cy", "3", "Blue")]:
         roster.add(Student(name, "Moodle", number), [], group)
     path = download(notebooks("Red_3_assignsubmission_file/hw"))
     assert names_in(path, roster=roster) == ["Ada", "Bo"]
+    path = download(notebooks("Green_3_assignsubmission_file/hw"))
+    assert "Moodle 3" not in [one.student.key for one in find(path, roster=roster)[0]]
 
 
 @pytest.mark.parametrize("encoding", ["cp850", "utf-8"])

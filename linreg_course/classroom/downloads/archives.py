@@ -43,6 +43,11 @@ class File:
         return self.root == len(self.parts)
 
     @property
+    def download(self) -> tuple[str, ...]:
+        """The folder or zip that the teacher named. Files named one by one are one download."""
+        return () if self.named else self.parts[: self.root]
+
+    @property
     def is_notebook(self) -> bool:
         return bool(NOTEBOOK.search(self.parts[-1]))
 

@@ -41,19 +41,29 @@ def _students(uploads: Uploads) -> set[str]:
     return {student.key for upload in uploads.values() for student in upload.students}
 
 
-def _from_platform(files: list[File], roster: Roster, layout: str | None) -> Uploads:
+def _numbered(uploads: Uploads) -> Uploads:
+    """The notebooks that have a Canvas id and file number, as plain names may seem to."""
+    return {file: one for file, one in uploads.items() if one.return_as and file.is_notebook}
+
+
+def _reuses_a_number(uploads: Uploads) -> bool:
+    """As hw_2_2027_ada and hw_2_2027_bo do, though Canvas numbers each file."""
+    titles = {(one.order, own_title(file, one)) for file, one in uploads.items() if one.return_as}
+    return len(titles) > len(dict(titles))
+
+
+def _from_platform(files: list[File], readings: list[Uploads], roster: Roster) -> Uploads:
     """As read by the platform that explains half of the notebooks and finds the most students."""
-    if layout:
-        return PLATFORMS[layout](files, roster) if layout in PLATFORMS else {}
     notebooks = {file for file in files if file.is_notebook}
-    readings = (read(files, roster) for read in PLATFORMS.values())
     fitting = [one for one in readings if 2 * len(notebooks & one.keys()) >= len(notebooks)]
     best = max(fitting, key=lambda uploads: len(_students(uploads)), default={})
+    numbered, students = _numbered(best), _students(best)
     # Names such as hw_1_20271234_ada and hw_1_20275678_bo pass for one Canvas student's.
-    numbered = [file for file in notebooks & best.keys() if best[file].return_as]
-    titles = {own_title(file.parts[-1], best[file]) for file in numbered}
-    students = _students(best)
-    if len(students) == 1 and len(titles) > 1 and students.isdisjoint(roster.students):
+    titles = {own_title(file, one) for file, one in numbered.items()}
+    is_lone = len(students) == 1 and len(titles) > 1 and students.isdisjoint(roster.students)
+    # So do ada_101_20270108_hw and bo_101_20270108_hw, though Canvas gives an id one name.
+    shares_an_id = len({one.students for one in numbered.values()}) > len(_students(numbered))
+    if is_lone or shares_an_id:
         raise InputError(
             f"Are {min(file.label for file in notebooks)} and the files beside it from one Canvas "
             "student, or is each another student's? Pass --layout canvas or --layout files."
@@ -66,10 +76,15 @@ def _uploads(files: list[File], roster: Roster, layout: str | None) -> Uploads:
         return dict.fromkeys(files, Upload((Student("you"),)))
     downloads: dict[tuple[str, ...], list[File]] = defaultdict(list)
     for file in files:
-        downloads[() if file.named else file.parts[: file.root]].append(file)
+        downloads[file.download].append(file)
+    of_all = [read(files, roster) for name, read in PLATFORMS.items() if layout in (None, name)]
     uploads, plain = Uploads(), []
     for path, download in downloads.items():
-        uploads |= _from_platform(download, roster, layout)
+        readings = [{file: one[file] for file in download if file in one} for one in of_all]
+        readings = [one for one in readings if not _reuses_a_number(one)]
+        uploads |= (
+            next(iter(readings), {}) if layout else _from_platform(download, readings, roster)
+        )
         if rest := [file for file in download if file not in uploads]:
             plain.append((rest, len(path) or max(file.root for file in rest)))
     each = ([file for file in rest if file.is_notebook] for rest, _ in plain)
@@ -100,8 +115,10 @@ def _doubts(submissions: list[Submission], roster: Roster) -> list[str]:
     doubts = []
     for key, student in students.items():
         if roster.students and key not in roster.students:
-            namesakes = 0 if student.platform else len(roster.called(student.name))
+            namesakes = len(roster.called(student.name))
             matches = f"{namesakes} students" if namesakes else "nobody"
+            if namesakes and student.id:
+                matches = f"a name there, but not with the {student.platform} id {student.id}"
             doubts.append(f"The gradebook gets no score for {student.name}, who matches {matches}.")
         first = COPY.sub("", student.name)
         if not student.id and first != student.name and first.casefold() in students:
@@ -116,10 +133,12 @@ def find_submissions(files: Iterable[File], roster: Roster, layout: str | None =
     """Each notebook is a submission, and so is each refused zip."""
     uploads = _uploads(files := list(files), roster, layout)
     by_student: dict[str, list[Submission]] = defaultdict(list)
+    rows = roster.settle({one for upload in uploads.values() for one in upload.students})
     for file, upload in uploads.items():
         for uploader in upload.students:
-            for student in roster.behind(uploader) or [uploader]:
-                by_student[student.key].append(Submission(student, uploader, file, upload))
+            for student in rows[uploader]:
+                source = uploader if student.key in roster.students else student
+                by_student[student.key].append(Submission(student, source, file, upload))
     submissions = [one for group in by_student.values() for one in _distinct(group)]
     submissions.sort(key=_order)
     used = {one.file for one in submissions}

@@ -1,10 +1,11 @@
 """How each platform names the files in a download.
 
-Each reader is given a whole download, and returns the uploads that it recognises there. A file's
+Each reader is given all the downloads, and returns the uploads that it recognises there. A file's
 outermost name counts, since the student chose those within it.
 """
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -34,12 +35,16 @@ class Upload:
 Uploads = dict[File, Upload]
 
 _CANVAS = r"(?P<late>(?:LATE|late)_)?(?P<id>[1-9]\d*)_(?:(?P<file>[1-9]\d{2,})_.|(text|link)\.html)"
+#: Whatever follows the first id and file number is the student's own choice, and names nobody.
+_BEFORE_IDS = r"(?!_\d+_\d{3,}_)"
 #: A group's name may end in a number, and a file's may begin with one.
 _CANVAS_READINGS = [
-    re.compile(rf"(?P<name>(?:(?!_\d+_).)*?)_{_CANVAS}"),
-    re.compile(rf"(?P<name>(?:(?!_\d+_).)*?_\d+)_{_CANVAS}"),
+    re.compile(rf"(?P<name>(?:{_BEFORE_IDS}.)*?)_{_CANVAS}"),
+    re.compile(rf"(?P<name>(?:{_BEFORE_IDS}.)*?_\d+)_{_CANVAS}"),
 ]
-_CANVAS_QUIZ = re.compile(r"(?P<name>[\w-]*?)(?P<id>\d+)_question_\d+_(?P<file>\d+)_.")
+_CANVAS_QUIZ = re.compile(
+    rf"(?P<name>(?:{_BEFORE_IDS}[\w-])*?)(?P<id>\d+)_question_\d+_(?P<file>\d+)_."
+)
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[^\W_]{5}))_(?P<file>\d+)_.")
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_")
 _BLACKBOARD = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>.*)")
@@ -49,10 +54,10 @@ _BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>[^-]*\d{
 
 def _names(files: list[File]) -> Iterator[tuple[File, tuple[str, ...]]]:
     """Each file's path within its download. One that may be a class's has no student's name."""
-    is_class = sum(file.is_notebook for file in files) > 1
+    notebooks = Counter(file.download for file in files if file.is_notebook)
     for file in files:
         own = file.parts[file.root - 1 : file.root]
-        counts = file.named or not is_class or _MOODLE.match("".join(own))
+        counts = file.named or notebooks[file.download] <= 1 or _MOODLE.match("".join(own))
         yield file, (own if counts else ()) + file.parts[file.root :]
 
 
@@ -74,18 +79,18 @@ def _canvas_quiz(found: re.Match[str], roster: Roster) -> Upload:
 
 
 def _canvas_upload(name: str, roster: Roster) -> Upload | None:
-    if quiz := _CANVAS_QUIZ.match(name):
+    anonymous = _CANVAS_ANONYMOUS.match(name)
+    if not anonymous and (quiz := _CANVAS_QUIZ.match(name)):
         return _canvas_quiz(quiz, roster)
     readings = [found for one in _CANVAS_READINGS if (found := one.match(name))]
     known = [found for found in readings if f"Canvas {found['id']}" in roster.students]
-    if len(known) > 1:
+    if len({found["id"] for found in known}) > 1:
         raise InputError(
             f"{name} could be from the Canvas id {known[0]['id']} or {known[1]['id']}. Unpack the "
             "download, and take the number that is no id out of that file's name."
         )
     if len(readings) > 1 and len(readings[0]["id"]) < 3:  # more likely a team's number than an id
         readings.reverse()
-    anonymous = _CANVAS_ANONYMOUS.match(name)
     found = anonymous or next(iter(known or readings), None)
     # Canvas writes names in lower case, which tells a student's zip from one such as STAT_1_2027_A.
     if found is None or (name.lower().endswith(".zip") and found["name"][:1].isupper()):
@@ -98,19 +103,17 @@ def _canvas_upload(name: str, roster: Roster) -> Upload | None:
     return Upload((student,), int(found["file"]), bool(found["late"]), f"{owner}_{found['file']}")
 
 
-def own_title(name: str, upload: Upload) -> str:
-    """What the student called a file that is in a Canvas download."""
-    return COPY.sub("", name.partition(f"_{upload.order}_")[2].partition(".")[0])
+def own_title(file: File, upload: Upload) -> str:
+    """What the student called an upload that is in a Canvas download."""
+    title = file.label.partition(f"{upload.students[0].id}_{upload.order}_")[2]
+    return COPY.sub("", title.partition(".")[0])
 
 
 def _canvas(files: list[File], roster: Roster) -> Uploads:
-    uploads, names = {}, dict[int, str]()
+    uploads = Uploads()
     for file, path in _names(files):
         for name in path:
             if "." in name and (upload := _canvas_upload(name, roster)):
-                title = own_title(name, upload)
-                if upload.order and names.setdefault(upload.order, title) != title:
-                    return {}  # as in hw_2_2027_ada and hw_2_2027_bo: Canvas numbers each file
                 uploads[file] = upload
                 break
     return uploads
@@ -123,13 +126,25 @@ def _moodle(files: list[File], _: Roster) -> Uploads:
     }
 
 
-def _blackboard(files: list[File], _: Roster) -> Uploads:
+def _blackboard_login(head: str, titles: list[list[str]], roster: Roster) -> str:
+    """What follows the shortest title. A longer end of the name wins if the gradebook knows it."""
+    parts = head.split("_")
+    start = min(len(title) for title in titles if parts[:-1][: len(title)] == title)
+    logins = ["_".join(parts[at:]) for at in range(1, start + 1)]
+    return next(filter(roster.called, logins), "_".join(parts[start:]))
+
+
+def _blackboard(files: list[File], roster: Roster) -> Uploads:
     """A name is the title, the login and the time. The receipt beside it has the full name."""
     matches = _matches(_BLACKBOARD, files)
-    heads = {found["head"]: found["head"].split("_") for found in matches.values()}
-    title_ends = shared_start(parts[:-1] for parts in heads.values())
-    logins = {head: "_".join(parts[title_ends:]) for head, parts in heads.items()}
-    students = {head: Student(login, "Blackboard", login) for head, login in logins.items()}
+    starts = defaultdict(list)
+    for file, found in matches.items():
+        starts[file.download].append(found["head"].split("_")[:-1])
+    titles = [one[0][: shared_start(one)] for one in starts.values()]
+    students = {}
+    for head in {found["head"] for found in matches.values()}:
+        login = _blackboard_login(head, titles, roster)
+        students[head] = Student(login, "Blackboard", login)
     for file, found in matches.items():
         if found["rest"] == ".txt":
             with suppress(InputError):
@@ -159,18 +174,16 @@ def _brightspace(files: list[File], _: Roster) -> Uploads:
     return uploads
 
 
-def _gradescope_folders(listing: File) -> dict[str, Upload]:
+def _gradescope_folders(listing: File) -> dict[str, list[tuple[str, str, str]]]:
+    """The name, student number and address of those who handed in each folder."""
     try:
         # This loader makes only text, lists and dicts, so an id keeps its leading zeros.
         entries = yaml.load(listing.read(), yaml.BaseLoader)
         return {
-            folder: Upload(
-                tuple(
-                    Student(one[":name"], "Gradescope", one.get(":sid") or one.get(":email", ""))
-                    for one in entry[":submitters"]
-                ),
-                int(re.sub(r"\D", "", folder) or 0),
-            )
+            folder: [
+                (one[":name"].strip(), one.get(":sid", "").strip(), one.get(":email", "").strip())
+                for one in entry[":submitters"]
+            ]
             for folder, entry in entries.items()
             if entry.get(":submitters")
         }
@@ -180,15 +193,27 @@ def _gradescope_folders(listing: File) -> dict[str, Upload]:
 
 def _gradescope(files: list[File], _: Roster) -> Uploads:
     """A file at the top lists who handed in each folder. One further in is a student's own."""
-    uploads = Uploads()
+    handed_in: dict[File, tuple[list[tuple[str, str, str]], int | None]] = {}
     for listing in filter(_is_listing, files):
         top, depth = listing.parts[:-1], len(listing.parts) - 1
         beside = [file for file in files if file.parts[:depth] == top and file != listing]
         if any(file.parts[depth].startswith("submission_") for file in beside):
             folders = _gradescope_folders(listing)
-            listed = [file for file in beside if file.parts[depth] in folders]
-            uploads |= {file: folders[file.parts[depth]] for file in listed}
-    return uploads
+            # The listing itself keeps in the grades a submitter whose folder is missing.
+            handed_in[listing] = [one for people in folders.values() for one in people], None
+            for file in beside:
+                if (folder := file.parts[depth]) in folders:
+                    handed_in[file] = folders[folder], int(re.sub(r"\D", "", folder) or 0)
+    everyone = {one for people, _order in handed_in.values() for one in people}
+    holders = Counter(sid for sid, _who in {(sid, email or name) for name, sid, email in everyone})
+    students = {  # a number that several people have, such as N/A, is nobody's
+        (name, sid, email): Student(name, "Gradescope", sid if sid and holders[sid] == 1 else email)
+        for name, sid, email in everyone
+    }
+    return {
+        file: Upload(tuple(students[one] for one in people), order)
+        for file, (people, order) in handed_in.items()
+    }
 
 
 def _is_listing(file: File) -> bool:

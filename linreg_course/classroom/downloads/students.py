@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,16 @@ class Roster:
         """Those with this full name, login, address or number."""
         return self._aliases.get(_alias(name), set())
 
+    def _is_own(self, platform: str) -> bool:
+        return any(one.platform == platform for one in self.students.values())
+
+    def _by_id(self, uploader: Student) -> set[Student]:
+        if uploader.key in self.students:
+            return {self.students[uploader.key]}
+        # These two use the institution's ids. Any other platform's could match by chance.
+        is_shared = uploader.platform in ("Blackboard", "Gradescope")
+        return self.called(uploader.id) if is_shared else set()
+
     def behind(self, uploader: Student) -> list[Student]:
         """Whose work an upload is: nobody's if that is in doubt."""
         if uploader.platform == "Moodle" and self.groups:
@@ -57,9 +67,23 @@ class Roster:
                 return members
             known = self.students.get(uploader.key)
             return [known] if known and set(words(known.name)) <= set(words(uploader.name)) else []
-        if any(one.platform == uploader.platform for one in self.students.values()):
-            return [self.students[uploader.key]] if uploader.key in self.students else []
-        # These two use the institution's ids. Any other platform's could match by chance.
-        by_id = uploader.platform in ("Blackboard", "Gradescope") and self.called(uploader.id)
-        found = by_id or self.called(uploader.name)
+        found, called = self._by_id(uploader), self.called(uploader.name)
+        if not found and not self._is_own(uploader.platform):
+            found = called
+        elif named := {one for one in called if _alias(one.name) == _alias(uploader.name)}:
+            found = found & named  # one student's id with another's full name is neither's
         return list(found) if len(found) == 1 else []
+
+    def settle(self, uploaders: set[Student]) -> dict[Student, list[Student]]:
+        """Whose work each one's is. Whoever is in doubt stays apart from the gradebook's rows."""
+        rows = {one: self.behind(one) for one in uploaders}
+        claims = {(one.platform, row, one.id) for one in uploaders for row in rows[one]}
+        ids = Counter((platform, row) for platform, row, _ in claims)
+        for one in uploaders:
+            # Two ids on one platform are two people, so a name cannot give both the same row.
+            is_contested = any(ids[one.platform, row] > 1 for row in rows[one])
+            if is_contested and not self._by_id(one) and not self._is_own(one.platform):
+                rows[one] = []
+            if not rows[one]:
+                rows[one] = [replace(one, id=f"{one.id}?") if one.key in self.students else one]
+        return rows
