@@ -8,6 +8,8 @@ from .labels import arrange, claims
 from .observing import Observation
 from .typed import read_numbers
 
+_AS_A_NUMBER = " Leave off the quotes and any units, and write decimals with a point, not a comma."
+
 
 def describe(seen: Observation) -> str:
     """What an answer is, as in 'your answer is ...'."""
@@ -82,7 +84,7 @@ def fault_in_form(seen: Observation, model: Observation, subject: str) -> str | 
     """Why an answer cannot be compared with the model. `subject` is such as 'Your answer is'."""
     values = in_order(seen, model)
     if values is None:
-        advice = " Leave off the quotes." if seen["kind"] == "words" else ""
+        advice = _AS_A_NUMBER if seen["kind"] == "words" else ""
         return f"{subject} {describe(seen)}, but the question asks for {describe(model)}.{advice}"
     if not np.isfinite(values).all():
         return (
