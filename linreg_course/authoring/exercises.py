@@ -60,22 +60,25 @@ def blanks_for(source: str, variables: Collection[str]) -> dict[str, str]:
     }
 
 
+def require_answers(cells: list[NotebookNode], variables: Collection[str]) -> None:
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    if unanswered := set(variables).difference(*(blanks_for(one, variables) for one in code)):
+        raise InputError(
+            f"No cell sets {', '.join(sorted(unanswered))}. Each question's variable must be "
+            "assigned in a plain code cell that is not tagged 'solution'."
+        )
+
+
 def derive_exercise(solution: NotebookNode, variables: Collection[str]) -> NotebookNode:
     """The solution without its answers, explanations and outputs."""
     exercise = deepcopy(solution)
     exercise.cells = [c for c in exercise.cells if "solution" not in c.metadata.get("tags", [])]
-    unanswered = set(variables)
+    require_answers(exercise.cells, variables)
     for cell in exercise.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
             if blanks := blanks_for(cell.source, variables):
                 cell.source = "\n".join(blanks.values())
-                unanswered -= set(blanks)
-    if unanswered:
-        raise InputError(
-            f"No cell sets {', '.join(sorted(unanswered))}. Each question's variable must be "
-            "assigned in a plain code cell that is not tagged 'solution'."
-        )
     return exercise
 
 

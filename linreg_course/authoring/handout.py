@@ -24,17 +24,18 @@ from ..grading.forms import form_of
 from ..grading.notebook import METADATA_KEY
 from ..grading.observing import observe
 from ..grading.wording import WRITTEN_BLANK, options_in, written_variable
-from .exercises import blanks_for, derive_exercise
-from .prompts import choose_prompts, without_hidden_text
+from .exercises import blanks_for, require_answers
+from .parts import refuse_inner_comments, without_comments
+from .prompts import choose_prompts
 from .refresh import NOTEBOOK_METADATA
 
-LOADING_CALLS = {"load", "read_table", "read_csv", "read_excel"}
-SET_UP_CALLS = LOADING_CALLS | {"dropna", "head", "use"}
-#: Checks, line magics and shell commands, whose loss is not worth a word.
+SET_UP_CALLS = {"load", "read_table", "read_csv", "read_excel", "dropna", "head", "use"}
+#: Checks, line magics and shell commands, whose loss is worth a word only if they install.
 UNNEEDED_CALLS = {"check", "check_form", "hint", "score", "run_line_magic", "system"}
+_COMMENT = re.compile(r"^(?:#.*\n?)+", re.MULTILINE)
 _NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e-?\d{1,3})?(?!\d)")
 _TELLING = re.compile(
-    r"^[\W_]*(solution|answer|explanation)[*_]*[:.] *[*_]* *[^\s*_]"
+    r"^[\W_]*(solution|answer|explanation)[*_]*[:.] *[*_]*\s*[^\s*_]"
     r"|^#+ *(solution|explanation)\W*$"
     r"|\bthe (right |correct )?answer is\b",
     re.IGNORECASE | re.MULTILINE,
@@ -61,13 +62,13 @@ def _defined(node: ast.AST) -> set[str]:
     return names
 
 
-def _is_set_up(statement: ast.stmt, known: set[str]) -> bool:
-    """An import, or a loading of data that chooses no part of it and needs only `known` names."""
+def _loads(statement: ast.stmt, known: set[str]) -> bool:
+    """Whether it loads data, chooses no part of it, and needs only `known` names."""
     if isinstance(statement, ast.Assign | ast.Expr) and isinstance(statement.value, ast.Call):
         chooses = any(isinstance(node, ast.Subscript) for node in ast.walk(statement))
         runs = _names(statement, ast.Load) <= known
         return runs and not chooses and _called(statement) <= SET_UP_CALLS
-    return isinstance(statement, ast.Import | ast.ImportFrom)
+    return False
 
 
 def _statements(source: str) -> list[tuple[ast.stmt, str]]:
@@ -76,17 +77,26 @@ def _statements(source: str) -> list[tuple[ast.stmt, str]]:
     return [(one, ast.get_source_segment(python, one) or "") for one in ast.parse(python).body]
 
 
-def _set_up_of(source: str, known: set[str]) -> tuple[str, list[str]]:
-    """A cell's set-up without its comments, and its other code. `known` gains what is set up."""
-    kept, lost, last_line = [], [], 0
+def _is_unneeded(statement: ast.stmt, code: str) -> bool:
+    is_call = isinstance(statement, ast.Expr) and bool(_called(statement) & UNNEEDED_CALLS)
+    return code.isidentifier() or (is_call and "install" not in code)
+
+
+def _without_working(source: str, variables: list[str], known: set[str]) -> tuple[str, list[str]]:
+    """What a code cell hands out, and all that it loses but answers. `known` gains its set-up.
+
+    An answer's cell keeps only imports, since how it loads the data may be part of the answer.
+    """
+    blanks = blanks_for(source, variables)
+    kept, lost, last_line = [], _COMMENT.findall(source), 0
     for one, code in _statements(source):
-        if _is_set_up(one, known):
+        if isinstance(one, ast.Import | ast.ImportFrom) or (not blanks and _loads(one, known)):
             known |= _defined(one)
             kept += [""] * (one.lineno > last_line + 1) + [code]
             last_line = one.end_lineno or one.lineno
-        elif not (_called(one) & UNNEEDED_CALLS or code.isidentifier()):
+        elif not (_is_unneeded(one, code) or blanks_for(code, variables)):
             lost.append(code)
-    return "\n".join(kept).strip(), lost
+    return "\n".join([*kept, "", *blanks.values()]).strip(), lost
 
 
 def _gives_away(number: Decimal, question: Question) -> bool:
@@ -117,21 +127,24 @@ def _answers_shown(text: str, questions: Sequence[Question]) -> Iterator[str]:
 
 def _refuse_leaks(cell: NotebookNode, number: int, assignment: Assignment) -> None:
     leaks = list(_answers_shown(cell.source, assignment.questions))
-    if cell.cell_type != "code" and (found := _TELLING.search(cell.source)):
+    if found := _TELLING.search(cell.source):
         leaks.append(f"the words {cell.source[found.start() :][:40].strip()!r}")
     if leaks:
         raise InputError(
-            f"Cell {number} would hand out {leaks[0]}. Tag the cell 'solution' to leave it out, "
-            "or 'given' if it gives nothing away."
+            f"Cell {number} would hand out {leaks[0]}. Take that out, or tag the cell 'solution' "
+            "to leave it out, or 'given' if it gives nothing away."
         )
 
 
-def _without_working(source: str, variables: list[str], known: set[str]) -> tuple[str, list[str]]:
-    """What a code cell would hand out, and the code that it loses which students might need."""
-    if blanks := blanks_for(source, variables):
-        loading = [code for one, code in _statements(source) if _called(one) & LOADING_CALLS]
-        return "\n".join(blanks.values()), loading
-    return _set_up_of(source, known)
+def _refuse_tests(source: str, number: int, questions: Sequence[Question]) -> None:
+    """Given code may hold any number, but not the right one beside its question's variable."""
+    for one, code in _statements(source):
+        tested = [question for question in questions if question.variable in _names(one, ast.Load)]
+        if leak := next(_answers_shown(code, tested), None):
+            raise InputError(
+                f"Cell {number} is tagged 'given', but would hand out {leak}. "
+                "Move that line to a cell tagged 'solution'."
+            )
 
 
 def _answered_in(cell: NotebookNode, questions: Sequence[Question]) -> list[Question]:
@@ -177,8 +190,8 @@ def derive_handout(
     """The hand-out, and a line for each thing that was left out although it is no answer."""
     questions = assignment.questions
     variables = [one.variable for one in questions if not isinstance(one, Written)]
-    draft, left_out, known = deepcopy(solution), [], set(dir(builtins))
-    cells = {n: cell for n, cell in enumerate(draft.cells, 1) if "solution" not in _tags(cell)}
+    handout, left_out, known = deepcopy(solution), [], set(dir(builtins))
+    cells = {n: cell for n, cell in enumerate(handout.cells, 1) if "solution" not in _tags(cell)}
     given = {n for n, cell in cells.items() if "given" in _tags(cell)}
     answers = {n: found for n, cell in cells.items() if (found := _answered_in(cell, questions))}
     _require_text_cells(answers, assignment)
@@ -187,15 +200,20 @@ def derive_handout(
             f"Cell {both[0]} is tagged 'given', but holds the answer to "
             f"{answers[both[0]][0].id}. Move the answer to a cell of its own, without the tag."
         )
-    texts = {n: cell for n, cell in cells.items() if cell.cell_type == "markdown"}
-    for cell in texts.values():
-        cell.source = without_hidden_text(cell.source)
-    prompts = choose_prompts({n: cell.source for n, cell in texts.items()}, answers, given)
+    texts = {n: cell.source for n, cell in cells.items() if cell.cell_type == "markdown"}
+    for number, text in texts.items():
+        cells[number].source = without_comments(text)
+    prompts = choose_prompts({n: cells[n].source for n in texts}, answers, given)
+    for number in sorted(texts.keys() & (given | prompts.keys())):
+        refuse_inner_comments(number, texts[number])
 
     for number, cell in cells.items():
         cell.metadata, cell.id, lost = from_dict({}), f"cell-{number}", list[str]()
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
         if number in given:
             if cell.cell_type == "code":
+                _refuse_tests(cell.source, number, questions)
                 known.update(*(_defined(one) for one, _ in _statements(cell.source)))
         elif cell.cell_type == "code":
             cell.source, lost = _without_working(cell.source, variables, known)
@@ -204,6 +222,8 @@ def derive_handout(
             cell.source = WRITTEN_BLANK.format(answers[number][0].variable)
         elif number in prompts:
             _refuse_leaks(cell, number, assignment)
+            rest = cell.source.removeprefix(prompts[number])
+            cell.source, lost = prompts[number], rest.strip().splitlines()[:1]
         else:
             cell.source, lost = "", cell.source.strip().splitlines()[:1]
         left_out += [f"cell {number}: {text.splitlines()[0][:80]}" for text in lost]
@@ -211,8 +231,8 @@ def derive_handout(
             if f"attachment:{name}" not in unquote(cell.source):
                 del cell.attachments[name]
 
-    draft.cells = [cell for cell in cells.values() if cell.source.strip()]
-    handout = derive_exercise(draft, variables)
+    handout.cells = [cell for cell in cells.values() if cell.source.strip()]
+    require_answers(handout.cells, variables)
     _add_form_checks(handout, questions)
     handout.metadata = from_dict(
         NOTEBOOK_METADATA | {METADATA_KEY: {"assignment": assignment.name}}

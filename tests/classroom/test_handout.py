@@ -15,6 +15,7 @@ from linreg_course.classroom.question_files import private_assignment
 from linreg_course.cli import main
 from linreg_course.errors import InputError
 from linreg_course.grading import Choice, Written
+from linreg_course.grading.wording import read_wording
 
 
 def hand_out(*cells, **metadata):
@@ -145,6 +146,98 @@ def test_text_that_is_no_prompt_is_left_out_whatever_it_says(telling, place):
 def test_a_prompt_that_may_tell_is_refused(prompts):
     with pytest.raises(InputError, match="'solution'"):
         of_choice("# Quiz", *prompts, PICK, EXPLAIN, WHY)
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n**Key**\n", "\n\n**Lösung**\n\n"])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        ASK,
+        "## 1\nSet `pick` to\none of these.\n\n- b. This,\n  at length.\n\n- c. That.",
+        "## 1. `pick`\n\nWhich?\nb) `x[0]`\nc) $y_*$",
+        "## 1\n\nIn HTML, `<!-- x` hides.\n\nSet `pick`, without `<b>`.",
+    ],
+)
+def test_a_prompt_ends_with_the_paragraph_that_asks_and_its_options(prompt, gap):
+    for title in (["# Quiz"], []):
+        kept, left_out = of_choice(*title, f"{prompt}{gap}SECRET", PICK, EXPLAIN, WHY)
+        assert kept[len(title)] == prompt and len(left_out) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("That.", "That. ✓"),
+        ("That.", "That (yes)."),
+        ("That.", "*That.*"),
+        ("That.", "That. <- this"),
+        ("**c.** That.", "**c. That.**"),
+        ("- **c", "- [x] **c"),
+        ("- **c", "- ✓ **c"),
+        ("That.", "That.\n- **c.** Since it is."),
+        ("Set", "<!-- BEGIN SOLUTION -->The third<!-- END SOLUTION -->\n\nSet"),
+        ("Set", "<font color='red'>The third</font> Set"),
+        ("Set", "> The third\n\nSet"),
+        ("Set", "Key\n---\nThe third\n\nSet"),
+        ("Set", "```{solution}\nThe third\n```\n\nSet"),
+        ("Set", "::: {.solution}\nThe third\n:::\n\nSet"),
+    ],
+)
+def test_a_prompt_in_which_something_stands_out_is_refused(old, new):
+    with pytest.raises(InputError, match=r"Cell 2 .*'solution'"):
+        of_choice("# Quiz", ASK.replace(old, new), PICK, EXPLAIN, WHY)
+
+
+def test_a_heading_may_be_the_whole_prompt_but_options_apart_must_be_tagged():
+    assert "## Which?" in of_choice("# Quiz", "## Which?", PICK, EXPLAIN, WHY)[0]
+    with pytest.raises(InputError, match="Tag cell 2 and 3"):
+        of_choice("# Quiz", "## 1\nSet `pick`.", "- b. This\n- c. That", PICK, EXPLAIN, WHY)
+
+
+def test_an_answers_cell_keeps_its_imports_and_the_rest_is_reported():
+    cell = new_code_cell("# Find b.\n%pip install x\nimport zlib\nr = fit.score()\nb = r")
+    text, left_out = hand_out(cell)
+    assert nbformat.reads(text, 4).cells[0].source == "import zlib\n\nb = ...  # your answer"
+    assert left_out[::2] == ["cell 1: # Find b.", "cell 1: r = fit.score()"]
+    assert "install x" in left_out[1]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        new_code_cell("assert a == 1234.5", metadata={"tags": ["given"]}),
+        new_markdown_cell("<!-- BEGIN -->Twice<!-- END -->", metadata={"tags": ["given"]}),
+        new_code_cell('def double(x):\n    """Solution: x + x"""'),
+    ],
+)
+def test_a_given_cell_or_a_docstring_that_tells_is_refused(cell):
+    with pytest.raises(InputError, match="Cell 1"):
+        hand_out(cell)
+
+
+@pytest.mark.parametrize("ids", ["cell-", "colab-"])
+@pytest.mark.parametrize("prompt", ["Now set `pick`.", "## Choose"])
+@pytest.mark.parametrize(
+    ("own", "added", "answer"),
+    [
+        ("**Answer (why):** ...", [], ""),
+        ("**Answer (why):** One", ["x = 1", "### Two"], "One\n\n### Two"),
+        ("One\n\n**Answer (why):** ...", [], "One"),
+        ("**Answer (why): One**", [], "One"),
+    ],
+)
+def test_a_written_answer_is_all_the_text_up_to_the_next_prompt(own, added, answer, prompt, ids):
+    cells = [
+        (new_code_cell if "=" in one else new_markdown_cell)(
+            one, id=f"new-{n}" if one in added else f"{ids}{n}"
+        )
+        for n, one in enumerate([EXPLAIN, own, *added, prompt, PICK])
+    ]
+    assert read_wording({"cells": cells}, CHOICE.questions)["quiz.why"].answer == answer
+
+
+def test_a_decimal_comma_is_not_advised_into_a_tuple():
+    assert "a point, not a comma" in lc.check_form("3,14", "a single number").fault
 
 
 def test_a_written_question_needs_its_cell():
