@@ -82,10 +82,11 @@ def _winner_by_r_squared(rows: np.ndarray) -> tuple[int, float]:
 def _winner_unshuffled() -> tuple[int, float]:
     """What ``GridSearchCV`` picks when it is given ``cv=5``."""
     splits = [(EVERY_TENTH[a], EVERY_TENTH[b]) for a, b in KFold(5).split(EVERY_TENTH)]
-    return min(
-        product((1, 2, 3), ALPHAS),
-        key=lambda setting: sum(_car_mse(*setting, a, b) for a, b in splits),
-    )
+    scores = {
+        (d, alpha): sum(_car_mse(d, alpha, a, b) for a, b in splits)
+        for d, alpha in product((1, 2, 3), ALPHAS)
+    }
+    return min(scores, key=scores.__getitem__)
 
 
 @cache
