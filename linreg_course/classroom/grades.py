@@ -20,6 +20,7 @@ from .sandbox.untrusted import is_observation
 
 MAX_SHOWN = 20
 UNREADABLE = Verdict("wrong", "The grader could not read this answer. It may be too large.")
+NO_POINTS = "No points."
 STATUSES = {
     "timeout": "timeout",
     "hung": "timeout",
@@ -61,7 +62,9 @@ class Mark:
             return self.error or self.verdict.message
         if self.verdict.correct:
             return self.verdict.message
-        return f"{self.verdict.message} {self.error}".strip()
+        # The reply for any wrong answer adds nothing to the mark beside it.
+        message = self.verdict.message.replace(Question.mismatch(self.question, {}), "")
+        return f"{message} {self.error}".strip()
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,18 @@ class Grade:
     def score(self) -> float | None:
         """The automatic points."""
         return round(sum(mark.points or 0 for mark in self.marks), 6) if self.marks else None
+
+    @property
+    def cause(self) -> str:
+        """Why it has no score, with the file's name."""
+        name, cause = self.submission.file.parts[-1], self.notes[0]
+        return cause if cause.startswith(name) else f"{name}: {cause}"
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it ran and gave no answer, though nothing kept it from giving one."""
+        unanswered = (mark.verdict.outcome == "blank" and not mark.error for mark in self.marks)
+        return self.status == "ok" and all(unanswered)
 
 
 def ungraded(submission: Submission, status: str, cause: str) -> Grade:
@@ -164,7 +179,7 @@ def _why_points_were_lost(marks: list[Mark], errors: list[Incident]) -> list[str
         return []
     unseen = [one.text for one in errors if _UNSEEN_BY_STUDENT.search(one.text)]
     if not any(mark.points for mark in marks):
-        return ["No points.", *(unseen or [one.text for one in errors])[:1]]
+        return [NO_POINTS, *(unseen or [one.text for one in errors])[:1]]
     return [f"An error may have cost points. {text}" for text in unseen[:1]]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError, did_you_mean, listing
 from .downloads.students import Student, words
+from .grades import NO_POINTS
 from .memory import Memory
 from .spreadsheets import (
     SHORTENED,
@@ -76,8 +77,18 @@ class _Directory:
         return named & numbered if named else numbered
 
 
+def _who(cells: Cells) -> str:
+    return f"{cells['student']} {cells['student_id']}".strip()
+
+
+def _typed(cells: Cells) -> dict[str, str]:
+    """A row's points and comment, apart from how a spreadsheet spells them."""
+    points, comment = as_number(from_number(cells["points"])), " ".join(cells["comment"].split())
+    return {"mark": points, "comment": comment}
+
+
 def _unknown(cells: Cells, is_shared: bool) -> InputError:
-    who = f"{cells['student']} {cells['student_id']}".strip()
+    who = _who(cells)
     advice = "Put back the name and the id"
     if "?" in who:
         advice += ", and save as CSV UTF-8, which keeps every letter"
@@ -144,6 +155,22 @@ class Marks:
                 "They are kept, and not used."
             )
 
+    def gone_since(self, last: "Marks", memory: Memory) -> list[str]:
+        """Each mark and comment of the `last` run that has been emptied or replaced."""
+        directory = _Directory(memory.students)
+
+        def place(cells: Cells) -> tuple[frozenset[Student], str]:
+            students = directory.find(cells["student"], cells["student_id"])
+            return frozenset(students), cells["question"].casefold()
+
+        now = {(place(row), *one) for row in self._rows.values() for one in _typed(row).items()}
+        return [
+            f"{_who(row)}: the {what} {text[:60]!r} for {row['question']} has gone or changed."
+            for row in last._rows.values()
+            for what, text in _typed(row).items()
+            if text and (place(row), what, text) not in now
+        ]
+
     def _enter_row(self, cells: Cells, results: list[Result]) -> None:
         question, points = cells["question"].casefold(), from_number(cells["points"])
         if cells["points"] and points is None:
@@ -179,6 +206,8 @@ class Marks:
         first = self._placed.setdefault((result.student.key, result.name, question), cells)
         if (from_number(first["points"]), first["comment"]) != (points, cells["comment"]):
             raise InputError(f"An earlier row also marks {question} for {cells['student']}.")
+        if points and points > 0 and NO_POINTS in result.notes:
+            result.notes.remove(NO_POINTS)
         if line is None:
             result.adjustment = Word(points, cells["comment"])
             return
@@ -189,9 +218,7 @@ class Marks:
         if line.word.is_stale:
             note = f"The answer to {line.title!r} has changed since you marked it."
             result.notes.append(note)
-            self.notices.append(
-                f"{result.student.name}: {note} Your mark stands until you change it."
-            )
+            self.notices.append(f"{_who(cells)}: {note} Your mark stands until you change it.")
 
     def _row(self, result: Result, line: Line | None) -> Cells:
         question = line.question.id if line else ADJUSTMENT

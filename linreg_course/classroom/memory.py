@@ -18,7 +18,7 @@ class Memory:
         self._path = path
         #: Everyone who has had rows in marks.csv, with the keys that their downloads gave them.
         self.students: dict[Student, set[str]] = defaultdict(set)
-        #: The scores that were put in each cell of a gradebook. Any of them may have been imported.
+        #: The scores put in each cell of a gradebook, in order from the last that an export showed.
         self.exported: dict[str, list[float]] = {}
         if path.exists():
             try:

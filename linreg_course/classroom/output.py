@@ -81,10 +81,14 @@ class OutputFolder:
 
     def _set_aside(self, path: Path) -> Path:
         """As a copy, so that marks.csv is never missing, wherever a run is interrupted."""
-        earlier = self.folder / "earlier" / path.relative_to(self.folder)
+        return self.keep(path.relative_to(self.folder), path.read_bytes())
+
+    def keep(self, name: Path | str, content: bytes) -> Path:
+        """Put a version of a file in earlier/, and return its path there."""
+        earlier = self.folder / "earlier" / name
         earlier.parent.mkdir(parents=True, exist_ok=True)
         names = (earlier.with_stem(f"{earlier.stem}.old-{n}") for n in count(1))
         self.set_aside += 1
         kept = next(name for name in names if not name.exists())
-        write_whole(kept, path.read_bytes())
+        write_whole(kept, content)
         return kept

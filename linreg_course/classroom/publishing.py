@@ -13,7 +13,7 @@ from .exports.gradescope import nothing_graded, results_json
 from .exports.returns import Page, canvas_zip, moodle_zip
 from .marks import Marks
 from .memory import Memory
-from .output import OutputFolder
+from .output import OutputFolder, write_whole
 from .pages import class_page, feedback_page, marking_page
 from .totals import Result
 
@@ -47,6 +47,8 @@ class Publisher:
     def publish(self, gradebook: Gradebook | None, gradescope: bool) -> None:
         results, out = self._results, self._out
         self._write_marks()
+        last_marks = out.state / "marks.csv"
+        self._name_lost_marks(last_marks)
         if gradebook:
             self._write_gradebook(gradebook)
         self._memory.save()
@@ -64,13 +66,13 @@ class Publisher:
         if gradescope:
             self._write_gradescope(names)
         self._write("marking.html", marking_page(results))
-        present = {result.student.key for result in results}
-        absent = [student for key, student in roster.items() if key not in present]
+        absent = self._absent(roster)
         self.notices += out.notices
         self._write(
             "index.html", class_page(results, absent, self._found.other_files, self.notices)
         )
         out.set_aside_stale()
+        write_whole(last_marks, self._marks.content(results))
         if absent:
             self.notices.append(f"Handed in nothing: {len(absent)}.")
         if out.set_aside:
@@ -94,6 +96,24 @@ class Publisher:
                 f"No total yet for {counted(waiting, 'student')}. Read marking.html, enter the "
                 "missing points in marks.csv, and grade again."
             )
+
+    def _name_lost_marks(self, last: Path) -> None:
+        """Only the teacher can tell an edit from an old copy that was saved over marks.csv."""
+        if gone := self._marks.gone_since(Marks(last), self._memory):
+            kept = self._out.keep("marks.csv", last.read_bytes())
+            advice = f"If you did not mean that, the last run's marks and comments are in {kept}."
+            self.notices += [*gone, advice]
+
+    def _absent(self, roster: dict[str, Student]) -> list[Student]:
+        """Those of whom this folder has never had any work."""
+        present = {result.student.key for result in self._results}
+        known = {student.key for student in self._memory.students}
+        if left_out := (known - present) & roster.keys():
+            self.notices.append(f"Graded before, but not in this run: {len(left_out)}.")
+        absent = [student for key, student in roster.items() if key not in known]
+        if absent and present - roster.keys():
+            self.notices.append("Work that matches no row may be from those who handed in nothing.")
+        return absent
 
     def _unrecorded_exports(self) -> list[tuple[Student, float]]:
         """Release 0.1.0 kept no list of what it exported, but its grades say."""

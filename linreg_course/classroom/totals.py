@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from ..errors import listing
 from ..grading.assignment import Assignment
 from ..grading.question import Question
+from .downloads.finding import Submission
+from .downloads.platforms import own_title
 from .downloads.students import Student
 from .grades import Grade, Mark
 from .spreadsheets import as_number
@@ -57,6 +59,8 @@ class Result:
     #: All of the student's files, and those whose answers count.
     grades: list[Grade]
     counted: list[Grade] = field(default_factory=list)
+    #: Those of which it is not known which is the last.
+    copies: list[Grade] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     adjustment: Word = field(default_factory=Word)
     #: For the teacher: why this one needs a look.
@@ -96,24 +100,38 @@ class Result:
         return "; ".join(dict.fromkeys(statuses)) or "ok"
 
 
-def _order(grade: Grade) -> int | None:
-    return grade.submission.upload.order
-
-
 def _file(grade: Grade) -> str:
     score = "no score" if grade.score is None else f"{as_number(grade.score)} automatic points"
     return f"{grade.submission.file.label} ({score})"
 
 
+def _download(submission: Submission) -> tuple[str, ...]:
+    file = submission.file
+    return () if file.named else file.parts[: file.root]
+
+
+def _canvas_title(submission: Submission) -> str:
+    """A quiz's files all differ, since each answers another question."""
+    name = next(part for part in submission.file.parts if f"_{submission.upload.order}_" in part)
+    return own_title(name, submission.upload) if submission.upload.return_as else name
+
+
+def _replaces(one: Submission, other: Submission) -> bool:
+    """Canvas numbers files, not attempts: within a download, only the same name is a re-upload."""
+    platform, first, second = one.uploader.platform, other.upload.order, one.upload.order
+    if platform != other.uploader.platform or first is None or second is None:
+        return False
+    if platform == "Canvas" and _download(one) == _download(other):
+        return second > first and _canvas_title(one) == _canvas_title(other)
+    return second > first
+
+
 def _latest(grades: list[Grade]) -> list[Grade]:
-    """All but those that are known to be earlier than another on the same platform."""
-
-    def is_later(one: Grade, other: Grade) -> bool:
-        first, second = _order(other), _order(one)
-        alike = one.submission.uploader.platform == other.submission.uploader.platform
-        return alike and first is not None and second is not None and second > first
-
-    return [grade for grade in grades if not any(is_later(one, grade) for one in grades)]
+    """All but those that a later one is known to replace. A blank counts only among blanks."""
+    work = [grade for grade in grades if not grade.is_blank] or grades
+    return [
+        old for old in work if not any(_replaces(new.submission, old.submission) for new in work)
+    ]
 
 
 def _add_part(result: Result, assignment: Assignment) -> None:
@@ -123,12 +141,14 @@ def _add_part(result: Result, assignment: Assignment) -> None:
     graded = [one for one in latest if one.marks]
     agree = len({one.score for one in latest}) == 1
     if len(latest) > 1 and graded:
+        result.copies += latest
         verdict = "They agree, and count once."
         if not agree:
             verdict = "Enter the points in marks.csv, or grade only the newest download."
         result.notes.append(f"Copies in no known order: {', '.join(map(_file, latest))}. {verdict}")
     if earlier := [one for one in own if one not in latest]:
-        result.notes.append(f"The latest upload counts, not {', '.join(map(_file, earlier))}.")
+        files = ", ".join(map(_file, earlier))
+        result.notes.append(f"The latest upload with answers counts, not {files}.")
     lacks_only_this = not own and all(one.assignment for one in result.grades)
     if not own and any(one.marks for one in result.grades):
         result.notes.append(f"Handed in no {assignment.name!r}.")
@@ -152,8 +172,7 @@ def _result(grades: list[Grade], assignments: Sequence[Assignment]) -> Result:
         if grade in result.counted:
             result.notes += grade.notes
         elif not grade.marks:
-            name = f"{grade.submission.file.parts[-1]}: " if len(grades) > 1 else ""
-            result.notes += [f"{name}{note}" for note in grade.notes]
+            result.notes.append(grade.cause if len(grades) > 1 else grade.notes[0])
     if any(grade.submission.upload.late for grade in result.shown):
         result.notes.append("Handed in late.")
     return result

@@ -53,6 +53,11 @@ def test_feedback_holds_the_reply_and_never_the_answer():
     assert "It is 1234.5." in feedback_page(*totalled(judged("ada", a=1234.5))).decode()
 
 
+def test_feedback_on_a_wrong_answer_has_no_empty_phrase():
+    page = feedback_page(*totalled(judged("ada", a=5, double=lambda x: x))).decode()
+    assert "Not right" in page and "looking for" not in page
+
+
 def test_names_and_errors_stay_text_in_pages():
     def double(x):
         raise ValueError("<script>")
@@ -162,6 +167,29 @@ def test_canvas_is_given_no_doubtful_score(tmp_path):
     rows, notices = filled(export(tmp_path), copies + others)
     assert [row["Week 2 (9)"] for row in rows.values()] == ["", "", "", "EX"]
     assert "keeps EX" in notices
+
+
+@pytest.mark.parametrize(
+    ("shown", "wanted"),
+    [(["", "", "2"], "4"), (["", "2", "4", "2"], "2"), (["", "2", "9", "2"], "2")],
+)
+def test_a_change_back_to_a_superseded_score_is_the_teachers(tmp_path, shown, wanted):
+    """The first run exports 2, and every later one 4. Each run's export shows another cell."""
+    path, exported = tmp_path / "export.csv", {}
+    for run, cell in enumerate(shown):
+        path.write_bytes(
+            f"Student,ID,Section,Week 2 (9)\nPoints Possible,,,14\nA,1,A,{cell}".encode()
+        )
+        answers = {"b": 2} if run else {"a": 1234.5}
+        rows, _ = filled(path, [judged(canvas(1), **answers)], exported=exported)
+    assert rows["1"]["Week 2 (9)"] == wanted
+
+
+def test_a_notice_tells_namesakes_apart(tmp_path):
+    path = tmp_path / "export.csv"
+    path.write_bytes(b"Student,ID,Section,Week 2 (9)\nBo Li,12,A,5\nBo Li,13,A,5")
+    _, notices = filled(path, [judged(Student("Bo Li", "Canvas", "13"), b=2)])
+    assert "Bo Li (13) keeps 5" in notices
 
 
 def test_a_gradebook_knows_names_and_logins_but_takes_no_namesake(tmp_path):

@@ -1,8 +1,10 @@
 """Each student's one mark, the teacher's word on it, and the feedback."""
 
 import base64
+import html
 import json
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from classroom_helpers import (
     totalled,
     write,
     write_csv,
+    zipped,
 )
 from click.testing import CliRunner
 
@@ -27,6 +30,7 @@ from linreg_course.classroom.exports.canvas import CanvasGradebook
 from linreg_course.classroom.grades import judge_run
 from linreg_course.classroom.limits import Limits
 from linreg_course.classroom.pages import feedback_page
+from linreg_course.classroom.pipeline import Options, grade_class
 from linreg_course.classroom.question_files import all_assignments
 from linreg_course.classroom.reading import read_notebook
 from linreg_course.classroom.sandbox.running import Run
@@ -60,6 +64,9 @@ class Course:
     def grade(self, notebooks=None, **options):
         grade(self.folder, notebooks or {}, isolated=False, **options)
         return {row["student"]: row for row in read_csv((self.out / "grades.csv").read_bytes())}
+
+    def page(self):
+        return html.unescape((self.out / "index.html").read_text("utf-8"))
 
     def rows(self):
         return read_csv(self.marks.read_bytes())
@@ -96,6 +103,7 @@ def test_the_teachers_word_survives_however_it_is_saved(course, separator, encod
         assert grades["Işık"]["quiz.c"] == "2.5" and not grades["Işık"]["notes"]
         page = (course.out / grades["Işık"]["feedback"]).read_text("utf-8")
         assert "</b> - &#34;Näh&#34;, &lt;b&gt;;\n- 2, then" in page
+        assert "has gone" not in course.page()
     assert [row["mine"] for row in course.rows()].count("seen") == 2
 
 
@@ -150,6 +158,42 @@ def test_a_changed_answer_is_pointed_out_until_the_teacher_has_looked(course):
     assert course.grade()["Zoë"]["notes"] == ""
 
 
+def test_marks_lost_to_an_old_copy_are_named_with_the_file_that_holds_them(course):
+    course.mark("Zoë", "quiz.c", points="1")
+    course.mark("Işık", "quiz.c", points="1,5", comment="Kept")
+    stale = course.marks.read_bytes()
+    course.mark("Zoë", "quiz.b", points="2", comment="Good")
+    course.mark("Zoë", "quiz.c", points="3")
+    assert course.grade()["Zoë"]["score"] == "6"
+    last = course.marks.read_bytes()
+    course.marks.write_bytes(stale)
+    assert course.grade()["Zoë"]["score"] == "2"
+    assert re.findall("<p>(.*) has gone", course.page()) == [
+        "Zoë: the mark '2' for quiz.b",
+        "Zoë: the comment 'Good' for quiz.b",
+        "Zoë: the mark '3' for quiz.c",
+    ]
+    assert Path(re.search(r"comments are in (.*\.csv)", course.page())[1]).read_bytes() == last
+    course.grade()
+    assert "has gone" not in course.page()
+
+
+def test_no_points_is_not_said_of_a_student_whom_the_teacher_gave_some(course):
+    assert course.grade({"bo": notebook()})["bo"]["notes"] == "No points."
+    course.mark("bo", "quiz.a", points="1")
+    assert course.grade()["bo"]["notes"] == ""
+
+
+def test_a_student_who_was_graded_before_did_hand_in(tmp_path):
+    export = write(tmp_path, {"e.csv": b"Student,ID,Section\nAda,1,A\nBo,2,A\nCy,3,A"}) / "e.csv"
+    course = Course(tmp_path)
+    course.grade({"Ada": notebook(A)}, gradebook=CanvasGradebook(export))
+    (tmp_path / "in/Ada.ipynb").unlink()
+    course.grade({"Bo": notebook(A), "Sy": notebook(A)}, gradebook=CanvasGradebook(export))
+    assert re.findall("<li><bdi>(.*)</bdi>", course.page()) == ["Cy"]
+    assert "not in this run: 1." in course.page() and "matches no row may be" in course.page()
+
+
 def test_a_mark_waits_for_a_student_who_is_left_out_of_one_run(course):
     course.mark("Zoë", "quiz.b", points="1")
     (course.folder / "in/Zoë.ipynb").unlink()
@@ -162,7 +206,9 @@ def test_a_mark_follows_its_student_into_a_gradebook_and_out_again(course):
     export = b"Student,ID,SIS Login ID,Section\nZ. Ng,5,zo\xeb,A\n"
     book = CanvasGradebook(write(course.folder, {"export.csv": export}) / "export.csv")
     assert course.grade(gradebook=book)["Z. Ng"]["score"] == "2"
+    assert "has gone" not in course.page()
     assert course.grade()["Zoë"]["score"] == "2"
+    assert "has gone" not in course.page()
 
 
 def test_an_edit_to_the_grades_stops_the_export(course):
@@ -187,6 +233,58 @@ def test_a_damaged_last_upload_is_not_replaced_by_an_earlier_one(tmp_path):
     uploads = {"ada_1_1001_a": notebook(A), "ada_1_1002_a": b"{", "bo_2_1003_a": b"{"}
     grades = Course(tmp_path).grade(uploads | {"bo_2_1004_a": notebook(B)})
     assert [row["score"] for row in grades.values()] == ["", "2"]
+
+
+GOOD, WORSE, BLANK = notebook(A, B), notebook(A), notebook("a = ...")
+
+
+@pytest.mark.parametrize(
+    ("downloads", "score"),
+    [
+        ([{"ng_11_901_hw.ipynb": GOOD, "ng_11_902_scratch.ipynb": WORSE}], None),
+        ([{"ng_11_901_hw.ipynb": GOOD, "ng_11_902_scratch.ipynb": BLANK}], 3),
+        ([{"ng_11_901_hw.ipynb": GOOD, "ng_11_902_hw-1.ipynb": WORSE}], 1),
+        ([{"ng_11_901_hw.ipynb": GOOD}, {"ng_11_902_final.ipynb": WORSE}], 1),
+        ([{"ng_11_901_hw.ipynb": GOOD}, {"ng_11_902_hw.ipynb": BLANK}], 3),
+        ([{"ng_11_901_hw.ipynb": b"{"}, {"ng_11_902_hw.ipynb": BLANK}], None),
+        ([{"ng11_question_5_901_w.ipynb": GOOD, "ng11_question_6_902_w.ipynb": WORSE}], None),
+        (
+            [{f"ng_11_90{n}_{n}.zip": zipped({"w.ipynb": w}) for n, w in enumerate([GOOD, WORSE])}],
+            None,
+        ),
+    ],
+)
+def test_only_a_later_attempt_with_answers_replaces_a_notebook(tmp_path, downloads, score):
+    zips = {f"{n}.zip": zipped(files) for n, files in enumerate(downloads)}
+    paths = [write(tmp_path, zips) / name for name in zips]
+    options = Options(isolated=False, layout="canvas")
+    (result,) = grade_class(paths, tmp_path / "out", {"quiz": QUIZ}, options).results
+    assert result.score == score and result.notes
+
+
+def test_a_notebook_whose_answer_raised_is_no_blank():
+    run = Run(incidents=[(0, "raised", "ZeroDivisionError: by zero")], cells=1)
+    reading = read_notebook(parse_notebook(notebook("a = 1 / 0"), "it"), QUIZ)
+    assert not judge_run(judged("ada").submission, QUIZ, run, Limits(), reading).is_blank
+
+
+def on_gradescope(folder, other):
+    Course(folder).grade({"a": GOOD, "b": other}, layout="one", gradescope=True)
+    return json.loads((folder / "out/results.json").read_bytes())
+
+
+def test_on_gradescope_a_blank_costs_nothing_and_a_damaged_file_is_named_at_once(tmp_path):
+    assert on_gradescope(tmp_path, BLANK)["score"] == 3
+    results = on_gradescope(tmp_path, b"{")
+    assert (results["score"], results["visibility"]) == (0, "visible")
+    assert ". b.ipynb is damaged" in results["output"]
+
+
+def test_on_gradescope_copies_are_named_at_once_and_give_no_answer_away(tmp_path):
+    differing, agreeing = on_gradescope(tmp_path, WORSE), on_gradescope(tmp_path, notebook(B, A))
+    assert differing["visibility"] == agreeing["visibility"] == "after_published"
+    (shown,) = (one for one in differing["tests"] if one.get("visibility") == "visible")
+    assert "Hand in only the one" in shown["output"] and shown in agreeing["tests"]
 
 
 def test_only_the_chosen_assignments_score_and_they_add_up(tmp_path):

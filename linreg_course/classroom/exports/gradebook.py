@@ -57,10 +57,17 @@ class Gradebook(ABC):
     def _say(self, notice: str) -> None:
         self.notices.append(f"{self.platform}: {notice}")
 
+    def _name(self, student: Student) -> str:
+        is_shared = len(self.roster.called(student.name)) > 1
+        return f"{student.name} ({student.id})" if is_shared else student.name
+
     def _enter(self, result: Result, column: int, out_of: float, ours: list[float]) -> None:
         """A cell is ours to change if it is empty, or holds a score that we exported."""
-        row, name = self._row_of[result.student.key], result.student.name
+        row, name = self._row_of[result.student.key], self._name(result.student)
         present = from_number(row[column])
+        # What the cell holds has superseded all that we exported before it.
+        while row[column] and ours and ours[0] != present:
+            del ours[0]
         if result.score is None:
             if row[column]:
                 self._say(f"{name} keeps {row[column]}, and has no total here.")
@@ -74,7 +81,7 @@ class Gradebook(ABC):
             if row[column]:
                 self._say(f"{name} goes from {row[column]} to {cell}.")
             row[column] = cell
-        if score not in ours:
+        if ours[-1:] != [score]:
             ours.append(score)
 
     def filled(
@@ -101,7 +108,7 @@ class Gradebook(ABC):
             out_of = theirs or ours
             for result in group:
                 if (student := result.student).key in self._row_of:
-                    scores = exported.setdefault(f"{student.key} {self._title(column)}", [])
-                    scores += {round(s * out_of, 2) for s in earlier[student]} - set(scores)
+                    unrecorded = [round(share * out_of, 2) for share in earlier[student]]
+                    scores = exported.setdefault(f"{student.key} {self._title(column)}", unrecorded)
                     self._enter(result, column, out_of, scores)
         return self._content()

@@ -53,7 +53,7 @@ class MoodleWorksheet(Gradebook):
 
     def _cell(self, score: float, student: Student) -> str:
         if score > self._maximum:
-            self._say(f"{student.name} gets the maximum, since Moodle would skip {score:g}.")
+            self._say(f"{self._name(student)} gets the maximum, since Moodle would skip {score:g}.")
         return as_number(min(score, self._maximum))
 
     def _content(self) -> bytes:
