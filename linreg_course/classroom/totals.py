@@ -105,15 +105,10 @@ def _file(grade: Grade) -> str:
     return f"{grade.submission.file.label} ({score})"
 
 
-def _download(submission: Submission) -> tuple[str, ...]:
-    file = submission.file
-    return () if file.named else file.parts[: file.root]
-
-
 def _canvas_title(submission: Submission) -> str:
     """A quiz's files all differ, since each answers another question."""
-    name = next(part for part in submission.file.parts if f"_{submission.upload.order}_" in part)
-    return own_title(name, submission.upload) if submission.upload.return_as else name
+    file, upload = submission.file, submission.upload
+    return own_title(file, upload) if upload.return_as else file.label
 
 
 def _replaces(one: Submission, other: Submission) -> bool:
@@ -121,7 +116,7 @@ def _replaces(one: Submission, other: Submission) -> bool:
     platform, first, second = one.uploader.platform, other.upload.order, one.upload.order
     if platform != other.uploader.platform or first is None or second is None:
         return False
-    if platform == "Canvas" and _download(one) == _download(other):
+    if platform == "Canvas" and one.file.download == other.file.download:
         return second > first and _canvas_title(one) == _canvas_title(other)
     return second > first
 
