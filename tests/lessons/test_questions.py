@@ -105,4 +105,4 @@ def test_polyfit_is_known_to_square_its_weights():
         return lc.check("residuals.weights", slope)
 
     assert check(np.sqrt(groups["size"])).correct
-    assert "`np.polyfit` squares" in check(groups["size"]).message
+    assert "`np.polyfit`, it squares its `w`" in check(groups["size"]).message

@@ -69,6 +69,7 @@ def test_f_test_of_the_intercept_with_rows_in_another_order():
 
 @pytest.mark.parametrize("cov_type", ["nonrobust", "HC3"])
 @pytest.mark.parametrize(("of_x", "of_y"), [(1e60, 1e-60), (1e-60, 1e60), (1e120, 1e120)])
+@pytest.mark.filterwarnings("ignore:A prediction interval assumes")
 def test_extreme_units(of_x, of_y, cov_type):
     data = table(100)
     other = data.assign(x=data.x * of_x, y=data.y * of_y, s=data.s * of_x)

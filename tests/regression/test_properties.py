@@ -48,6 +48,7 @@ def test_a_large_offset_costs_no_slope(shops):
         "C(ShelveLoc, Treatment('Good'))",
     ],
 )
+@pytest.mark.filterwarnings("ignore:A prediction interval assumes")
 def test_equivalent_codings_give_one_model(shops, coding):
     fit, recoded = (
         lc.ols(f"Sales ~ {term} + Price", shops, cov_type="HC1") for term in ("ShelveLoc", coding)
