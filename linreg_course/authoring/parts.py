@@ -5,6 +5,7 @@ import unicodedata
 
 from ..errors import InputError
 from ..grading import Question
+from ..grading.wording import naming
 
 #: Code, in a fence or in backticks. A fence that begins with a brace is a directive.
 _CODE = r"(?<!`)(?P<fence>```+)(?![`{])[\s\S]*?(?P=fence)|`[^`\n]+`"
@@ -72,10 +73,6 @@ def require_plain(number: int, text: str) -> None:
             f"Cell {number} would hand out {part}. Move any answer to a cell tagged 'solution', "
             "or tag this cell 'given' if it gives nothing away."
         )
-
-
-def naming(question: Question) -> re.Pattern[str]:
-    return re.compile(rf"`{question.variable}[`(]")
 
 
 def asking_part(text: str, questions: list[Question]) -> str:

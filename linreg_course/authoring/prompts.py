@@ -4,8 +4,8 @@ import re
 
 from ..errors import InputError, listing
 from ..grading import Question
-from ..grading.wording import HEADING, options_in
-from .parts import asking_part, naming, require_plain
+from ..grading.wording import HEADING, naming, options_in
+from .parts import asking_part, require_plain
 
 _NO_HEADING = 7
 

@@ -44,6 +44,11 @@ def written_variable(text: str) -> str | None:
     return found[1] if found else None
 
 
+def naming(question: Question) -> re.Pattern[str]:
+    """How a prompt names the question's variable: in backticks."""
+    return re.compile(rf"`{question.variable}[`(]")
+
+
 def options_in(prompt: str) -> dict[str, str]:
     """Each lettered option's text."""
     return {letter.lower(): text for letter, text in _OPTION.findall(prompt)}
@@ -72,7 +77,7 @@ def _without_label(text: str) -> str:
 
 def _before_prompt(texts: list[str], question: Question) -> list[str]:
     """Those above its prompt: the last that names its variable, or else that has a heading."""
-    for sign in (re.compile(rf"`{question.variable}[`(]"), HEADING):
+    for sign in (naming(question), HEADING):
         if places := [place for place, text in enumerate(texts) if sign.search(text)]:
             return texts[: places[-1]]
     return texts
