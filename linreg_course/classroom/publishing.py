@@ -46,7 +46,7 @@ class Publisher:
 
     def publish(self, gradebook: Gradebook | None, gradescope: bool) -> None:
         results, out = self._results, self._out
-        self._write_marks()
+        marks = self._write_marks()
         last_marks = out.state / "marks.csv"
         self._name_lost_marks(last_marks)
         if gradebook:
@@ -72,7 +72,7 @@ class Publisher:
             "index.html", class_page(results, absent, self._found.other_files, self.notices)
         )
         out.set_aside_stale()
-        write_whole(last_marks, self._marks.content(results))
+        write_whole(last_marks, marks)
         if absent:
             self.notices.append(f"Handed in nothing: {len(absent)}.")
         if out.set_aside:
@@ -80,8 +80,11 @@ class Publisher:
                 f"The files that this run replaced are in {out.folder / 'earlier'}."
             )
 
-    def _write_marks(self) -> None:
-        """An edit to grades.csv would reach no export, so none is written until it has moved."""
+    def _write_marks(self) -> bytes:
+        """Write marks.csv, and return its content.
+
+        An edit to grades.csv would reach no export, so none is written until it has moved.
+        """
         self._marks.enter(self._results, self._memory)
         content = self._marks.content(self._results)
         self.files.append(self._out.write("marks.csv", content, is_read_back=True))
@@ -96,6 +99,7 @@ class Publisher:
                 f"No total yet for {counted(waiting, 'student')}. Read marking.html, enter the "
                 "missing points in marks.csv, and grade again."
             )
+        return content
 
     def _name_lost_marks(self, last: Path) -> None:
         """Only the teacher can tell an edit from an old copy that was saved over marks.csv."""
