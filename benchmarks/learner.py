@@ -1,6 +1,5 @@
 """What a learner or a teacher waits for."""
 
-import re
 import shutil
 import subprocess
 import sys
@@ -11,13 +10,14 @@ from functools import partial
 from io import StringIO
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import ipywidgets
 import nbformat
 from IPython.core.pylabtools import print_figure
 from matplotlib.figure import Figure
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import linreg_course as lc
 from linreg_course.authoring import refresh
@@ -145,6 +145,16 @@ def _drag(page: Page, address: str, name: str) -> Result:
     return Result(work, max(frames[-1] - released, 0))
 
 
+def _first_page(chromium: Browser) -> float:
+    """A first start, in a new folder, and a browser with nothing cached."""
+    with TemporaryDirectory() as folder, chromium.new_page() as page:
+        start = time.perf_counter()
+        with running_course(folder) as address:
+            page.goto(address)
+            page.locator(".jp-RenderedMarkdown h1").first.wait_for()
+            return time.perf_counter() - start
+
+
 def browser(wide: bool) -> Results:
     names = demo_names() if wide else ["fit_by_hand", "plane"]
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
@@ -154,14 +164,11 @@ def browser(wide: bool) -> Results:
             notebook = nbformat.v4.new_notebook(cells=[cell], metadata=kernel)
             nbformat.write(notebook, Path(folder, f"{name}.ipynb"))
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        starts = [_first_page(chromium) for _ in range(5)]
+        yield Result("`start`, until the first page shows", median(starts))
         page = chromium.new_page()
         page.set_default_timeout(120_000)
-        start = time.perf_counter()
         with running_course(folder) as address:
-            page.goto(address)
-            page.locator(".jp-RenderedMarkdown h1").first.wait_for()
-            yield Result("`start`, until the first page shows", time.perf_counter() - start)
-            address = re.sub(r"/lab.*\?", "/lab?", address)
             for name in names:
                 yield _drag(page, address, name)
 

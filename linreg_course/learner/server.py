@@ -11,7 +11,8 @@ from jupyterlab.labapp import LabApp
 
 from ..data.bundled import MATERIAL
 from .kernelspec import OwnKernel
-from .workspace import FIRST_PAGE, course_files
+from .layout import layout_folder
+from .workspace import course_files
 
 
 class CourseFiles(AsyncLargeFileManager):
@@ -39,7 +40,8 @@ def prepare(workspace: Path, ip: str, port: int | None, browser: bool) -> Server
         "CourseFiles.root_dir": workspace,
         "CourseFiles.preferred_dir": workspace,
         "LabApp.open_browser": browser,
-        "LabApp.default_url": f"/lab/tree/{FIRST_PAGE}",
+        "LabApp.default_url": "/lab",
+        "LabApp.workspaces_dir": layout_folder(workspace),
         "LabApp.extension_manager": "readonly",
         "LabApp.log_level": "WARN",
         "LanguageServerManager.autodetect": False,  # the search slows the first page

@@ -40,7 +40,7 @@ class Lab:
     def started(self):
         own = {f"JUPYTER_{kind}_DIR": self.folder.with_name(kind) for kind in ("DATA", "CONFIG")}
         with running_course(str(self.folder), env=os.environ | own) as address:
-            self.page.goto(re.sub(r"/lab.*\?", "/lab/tree/mine.ipynb?", address))
+            self.page.goto(address.replace("/lab?", "/lab/tree/mine.ipynb?reset&"))
             self.ready()
             yield
             self.page.goto("about:blank")

@@ -45,6 +45,12 @@ def choose(page, menu, item):
     page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
 
+def saves_layout_with(lesson, request):
+    if request.method != "PUT" or "/api/workspaces/" not in request.url:
+        return False
+    return lesson in request.post_data_json["data"]["layout-restorer:data"]["main"]["current"]
+
+
 def test_starts_share_one_server_until_it_is_killed(tmp_path, env):
     with ExitStack() as stack, ThreadPoolExecutor() as pool:
         starts = [running_course(cwd=tmp_path, env=env) for _ in range(2)]
@@ -65,6 +71,22 @@ def test_starts_share_one_server_until_it_is_killed(tmp_path, env):
         server.kill()
     with running_course(cwd=tmp_path, env=env) as address:
         assert address != first
+
+
+def test_each_course_reopens_at_the_lesson_that_was_left_open(tmp_path, env, page):
+    title = page.locator(".jp-mod-current.lm-TabBar-tab")
+    with running_course("first", cwd=tmp_path, env=env) as address:
+        page.goto(address)
+        expect(title).to_contain_text("00_start_here")
+        with page.expect_response(lambda reply: saves_layout_with("03_bootstrap", reply.request)):
+            page.locator(".jp-DirListing-itemText", has_text="03_bootstrap").dblclick()
+        page.goto("about:blank")
+    for folder, lesson in [("second", "00_start_here"), ("first", "03_bootstrap")]:
+        with running_course(folder, cwd=tmp_path, env=env) as address:
+            page.goto(address)
+            expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
+            expect(title).to_contain_text(lesson)
+            page.goto("about:blank")
 
 
 def test_a_password_and_another_root_folder(tmp_path, env, page):
@@ -99,7 +121,7 @@ def test_a_sitting_warns_only_of_a_notebook_that_is_not_the_courses(tmp_path, en
         expect(page.locator(".lm-Menu-itemLabel", has_text="HTML").first).to_be_visible()
 
         def trusted(name):
-            reply = page.request.get(re.sub(r"/lab/.*\?", f"/api/contents/{name}?", address))
+            reply = page.request.get(address.replace("/lab?", f"/api/contents/{name}?"))
             cells = reply.json()["content"]["cells"]
             return all(cell["metadata"]["trusted"] for cell in cells if "outputs" in cell)
 
