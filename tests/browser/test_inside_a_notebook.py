@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 from contextlib import contextmanager
 
