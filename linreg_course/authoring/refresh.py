@@ -11,6 +11,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from ..errors import InputError
+from ..files import write_whole
 from ..grading.notebook import METADATA_KEY, checked_ids, parse_notebook
 from ..learner.kernelspec import OwnKernel
 from ..questions import questions_on, topic_of
@@ -110,4 +111,4 @@ def is_stale(path: Path, notebook: NotebookNode) -> bool:
 
 
 def store(path: Path, notebook: NotebookNode) -> None:
-    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())

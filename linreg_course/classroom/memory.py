@@ -6,8 +6,8 @@ from dataclasses import astuple
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import write_whole
 from .downloads.students import Student
-from .output import write_whole
 from .totals import Result
 
 

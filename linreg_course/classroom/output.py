@@ -4,7 +4,8 @@ from contextlib import suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from uuid import uuid4
+
+from ..files import write_whole
 
 #: All that a run writes, but for its stored runs and the files that it sets aside.
 RESULTS = (
@@ -18,17 +19,6 @@ RESULTS = (
 def results_in(folder: Path) -> list[Path]:
     """The files in a folder that are named as the results of a run are."""
     return [path for pattern in RESULTS for path in folder.glob(pattern) if path.is_file()]
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Renamed into place, so that an interruption leaves no half file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 class OutputFolder:

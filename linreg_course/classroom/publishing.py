@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from ..errors import InputError, counted
+from ..files import write_whole
 from .downloads.finding import Found
 from .downloads.students import Student
 from .exports.grade_list import grades_csv, shares_in
@@ -13,7 +14,7 @@ from .exports.gradescope import nothing_graded, results_json
 from .exports.returns import Page, canvas_zip, moodle_zip
 from .marks import Marks
 from .memory import Memory
-from .output import OutputFolder, write_whole
+from .output import OutputFolder
 from .pages import class_page, feedback_page, marking_page
 from .totals import Result
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..data.bundled import MATERIAL
 from ..errors import check_choice
+from ..files import write_whole
 from ..grading.notebook import code_cells
 from ..questions.studies import study_names, worked_solution
-from .workspace import write_file
 
 
 def _case(name: str, number: int) -> bytes:
@@ -26,8 +26,8 @@ def add_case(name: str, workspace: Path) -> Path:
     folder = workspace / "practice"
     solution = worked_solution(name)
     if not (folder / solution.name).exists():
-        write_file(folder / solution.name, solution.read_bytes())
+        write_whole(folder / solution.name, solution.read_bytes())
     number = next(n for n in count(1) if not (folder / f"{name}_{n}.ipynb").exists())
     path = folder / f"{name}_{number}.ipynb"
-    write_file(path, _case(name, number))
+    write_whole(path, _case(name, number))
     return path

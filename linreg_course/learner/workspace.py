@@ -1,7 +1,6 @@
 """The learner's copy of the course. Nothing here loses what a learner wrote."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from ..data.bundled import MATERIAL
 from ..errors import InputError, did_you_mean
+from ..files import write_whole
 
 DEFAULT = "my-course"
 FOLDERS = ("notebooks", "exercises", "solutions", "datasets")
@@ -31,20 +31,6 @@ def course_files() -> Iterator[Path]:
             stray = any(part.startswith((".", "__")) or part == DEFAULT for part in name.parts)
             if path.is_file() and not stray:
                 yield name
-
-
-def write_file(target: Path, content: bytes) -> None:
-    """Write all or nothing, so that a full disk leaves no half notebook for a start to keep."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(target)
-    except PermissionError:  # on Windows, if another start is writing or reading the same file
-        if not target.exists():
-            raise
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _digest(path: Path) -> str:
@@ -74,7 +60,15 @@ def _record(workspace: Path, names: Iterable[Path]) -> None:
     if same:
         record = _recorded(workspace) | {name.as_posix(): _digest(MATERIAL / name) for name in same}
         with suppress(OSError):  # without the record, an update merely keeps more old copies
-            write_file(workspace / RECORD, json.dumps(record, indent=1).encode())
+            write_whole(workspace / RECORD, json.dumps(record, indent=1).encode())
+
+
+def _copy(name: Path, workspace: Path) -> None:
+    try:
+        write_whole(workspace / name, (MATERIAL / name).read_bytes())
+    except PermissionError:  # on Windows, if another start is writing or reading the same file
+        if not (workspace / name).exists():
+            raise
 
 
 def fill(workspace: Path) -> list[Path]:
@@ -82,7 +76,7 @@ def fill(workspace: Path) -> list[Path]:
     copied = []
     for name in course_files():
         if not (workspace / name).exists():
-            write_file(workspace / name, (MATERIAL / name).read_bytes())
+            _copy(name, workspace)
             copied.append(name)
     _record(workspace, course_files())
     return copied
@@ -115,7 +109,7 @@ def reset(name: Path, workspace: Path) -> Path | None:
     if target.exists() and _digest(target) not in untouched:
         kept = _keep(name, workspace)
     target.unlink(missing_ok=True)
-    write_file(target, (MATERIAL / name).read_bytes())
+    _copy(name, workspace)
     _record(workspace, [name])
     return kept
 

@@ -11,8 +11,8 @@ import nbformat
 from ...authoring.cases import add_install_cell, class_handout
 from ...authoring.refresh import read
 from ...errors import InputError
+from ...files import write_whole
 from ..declared import names_in
-from ..output import write_whole
 from .class_list import read_class_list
 from .private_file import PrivateFile
 from .study_files import open_study
