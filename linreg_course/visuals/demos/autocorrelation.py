@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy import stats
 
+from ..intervals import draw_intervals, slopes_and_margins
 from ..sliders import Control, Demo, menu, slider
 
 SAMPLES, N, SHOWN = 4000, 100, 50
@@ -13,30 +14,25 @@ PREDICTORS = ["autocorrelated at 0.9", "a steady trend", "independent"]
 
 
 def _ar1(rho: float, seed: int) -> np.ndarray:
-    """Series of SD 1, one to a column."""
+    """Series of SD 1, one to a row."""
     series = np.random.default_rng(seed).normal(size=(N, SAMPLES))
     for t in range(1, N):
         series[t] = rho * series[t - 1] + np.sqrt(1 - rho**2) * series[t]
-    return series
+    return series.T
 
 
 @cache
-def _centred(predictor: str) -> np.ndarray:
-    if predictor == "a steady trend":
-        return stats.zscore(np.arange(N))[:, None]
-    x = _ar1(0 if predictor == "independent" else 0.9, seed=1)
-    return x - x.mean(axis=0)
+def _predictor(kind: str) -> np.ndarray:
+    if kind == "a steady trend":
+        return stats.zscore(np.arange(N))[None, :]
+    return _ar1(0 if kind == "independent" else 0.9, seed=1)
 
 
 @cache
 def _study(rho: float, predictor: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The first sample's errors, and each sample's slope and 95% margin. The true slope is 1."""
-    x, errors = _centred(predictor), _ar1(rho, seed=0)
-    spread = (x**2).sum(axis=0)
-    deviations = (x * errors).sum(axis=0) / spread
-    rss = N * errors.var(axis=0) - deviations**2 * spread
-    margins = stats.t.ppf(0.975, N - 2) * np.sqrt(rss / (N - 2) / spread)
-    return errors[:, 0].copy(), 1 + deviations, margins
+    x, errors = _predictor(predictor), _ar1(rho, seed=0)
+    return errors[0].copy(), *slopes_and_margins(x, x + errors)
 
 
 class Autocorrelation(Demo):
@@ -65,12 +61,5 @@ class Autocorrelation(Demo):
 
         self.errors.plot(errors, color="C0", linewidth=1)
         self.errors.set_title("One sample's errors")
-        for hit, colour, marker, label in [
-            (True, "C0", ".", "contains the true slope"),
-            (False, "C1", "s", "does not"),
-        ]:
-            rows = np.flatnonzero(covers[:SHOWN] == hit)
-            low, high = slopes[rows] - margins[rows], slopes[rows] + margins[rows]
-            self.intervals.vlines(rows, low, high, color=colour, linewidth=1)
-            self.intervals.plot(rows, slopes[rows], marker, color=colour, label=label)
+        draw_intervals(self.intervals, slopes[:SHOWN], margins[:SHOWN], covers[:SHOWN])
         self.intervals.set_title(f"Coverage in {SAMPLES:,} samples: {covers.mean():.0%}")

@@ -42,7 +42,7 @@ class FitTheCurve(Demo):
 
         bands = cards.groupby(cards["balance"] // 150)[["balance", "defaulted"]].mean()
         self.axes = figure.subplots()
-        self.axes.plot(self.balance, self.defaulted, "|", color="0.5", alpha=0.3, label="holders")
+        self.axes.plot(self.balance, self.defaulted, "|", color="0.6", label="a holder")
         self.axes.plot(bands["balance"], bands["defaulted"], "o", label="share in each band")
         self.axes.set(xlabel="balance (dollars)", ylabel="probability of default")
         self.axes.set(xlim=(-30, 2730), ylim=(-0.05, 1.05))

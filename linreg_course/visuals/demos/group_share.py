@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 from matplotlib.figure import Figure
-from scipy.special import stdtrit
 
+from ..intervals import draw_intervals, slopes_and_margins
 from ..sliders import Control, Demo, slider, steps
 
 SAMPLES, GROUPS, SHOWN = 2000, 11, 40
@@ -23,16 +23,6 @@ def _values(share: float, size: int, seed: int) -> np.ndarray:
     """Values of variance 1, one sample to a row, with `share` of that variance between groups."""
     shared, own = _parts(size, seed)
     return np.sqrt(share) * shared + np.sqrt(1 - share) * own
-
-
-def _slopes_and_margins(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each sample's slope, and the half-width of its usual 95% interval."""
-    n = x.shape[1]
-    centred = x - x.mean(axis=1, keepdims=True)
-    spread = (centred**2).sum(axis=1)
-    slopes = (centred * y).sum(axis=1) / spread
-    rss = n * y.var(axis=1) - slopes**2 * spread
-    return slopes, stdtrit(n - 2, 0.975) * np.sqrt(rss / (n - 2) / spread)
 
 
 class GroupShare(Demo):
@@ -60,7 +50,7 @@ class GroupShare(Demo):
     def draw(self, error_share: float, x_share: float, size: int) -> None:
         x = _values(x_share, size, seed=0)
         errors = _values(error_share, size, seed=1)
-        slopes, margins = _slopes_and_margins(x, x + errors)
+        slopes, margins = slopes_and_margins(x, x + errors)
         covers = np.abs(slopes - 1) <= margins
 
         self.rows.plot(x[0], errors[0], ".", color="0.75")
@@ -70,14 +60,7 @@ class GroupShare(Demo):
             self.rows.plot(x[0, rows], errors[0, rows], marker, color=colour)
         self.rows.set_title("One sample, with its two\noutermost groups marked")
 
-        for hit, colour, marker, label in [
-            (True, "C0", ".", "interval contains it"),
-            (False, "C1", "s", "does not"),
-        ]:
-            chosen = np.flatnonzero(covers[:SHOWN] == hit)
-            low, high = slopes[chosen] - margins[chosen], slopes[chosen] + margins[chosen]
-            self.intervals.vlines(chosen, low, high, color=colour, linewidth=1)
-            self.intervals.plot(chosen, slopes[chosen], marker, color=colour, ms=3, label=label)
+        draw_intervals(self.intervals, slopes[:SHOWN], margins[:SHOWN], covers[:SHOWN])
         n = GROUPS * size
         effective = n / (1 + (size - 1) * x_share * error_share)
         self.intervals.set_title(

@@ -53,13 +53,14 @@ class ThreeLosses(Demo):
         self.axes = figure.subplots()
         self.axes.set(xlabel="predictor, x", ylabel="response, y", xlim=ENDS, ylim=(-1, 31))
         self.axes.scatter(X, Y, color="C0")
+        self.slopes_without = {name: fit(X, Y)[0] for name, fit, *_ in LOSSES}
 
     def draw(self, x: float, y: float) -> None:
         moves = []
         for name, fit, colour, style in LOSSES:
             line = fit(np.append(X, x), np.append(Y, y))
             self.axes.plot(ENDS, np.polyval(line, ENDS), style, color=colour, label=f"{name} loss")
-            moves.append(line[0] - fit(X, Y)[0])
+            moves.append(line[0] - self.slopes_without[name])
         self.axes.plot(x, y, "D", color="C3", markersize=8, label="the point")
         self.axes.set_title(
             f"The point moves the slope by {moves[0]:+z.2f} under the squared loss,\n"
