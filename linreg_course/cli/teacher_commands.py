@@ -148,6 +148,8 @@ def grade(
     graded = sum(one.score is not None for one in report.results)
     flagged = sum(bool(one.notes) for one in report.results)
     _say(f"Graded {graded} of {len(report.results)}. In need of a look: {flagged}.")
+    if waiting := sum(bool(one.counted and one.unmarked) for one in report.results):
+        _say(f"Marked as far as the grader can, and waiting for you in marks.csv: {waiting}.")
     for line in [*report.notices, *(f"  {path}" for path in report.files)]:
         _say(line)
 
