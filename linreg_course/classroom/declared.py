@@ -38,7 +38,7 @@ def _require_usable(question: Question, path: Path) -> None:
     if isinstance(question, Written):
         return
     with blaming(path, f"Question {question.id!r}: "):
-        question.prepare()
+        _ = question.accepted
     parts = question.expected.get("outputs", [question.expected])
     if odd := [part for part in parts if part["kind"] not in ("numbers", "words", "plot")]:
         what = odd[0].get("what", odd[0]["kind"])
@@ -52,6 +52,13 @@ def _require_usable(question: Question, path: Path) -> None:
             f"Question {question.id!r}: `inputs` must return plain data, such as numbers, arrays "
             "and DataFrames, since the code in this file is kept from submissions."
         ) from error
+
+
+def require_usable_mistakes(assignment: Assignment, path: Path) -> None:
+    """Compute the known mistakes now. Otherwise each question's wait for a wrong answer."""
+    for question in assignment.questions:
+        with blaming(path, f"Question {question.id!r}: "):
+            question.prepare()
 
 
 def checked_assignment(questions: Any, path: Path, demand: str) -> Assignment:

@@ -15,6 +15,7 @@ from ..grading.assignment import Assignment
 from ..grading.notebook import Notebook, code_cells, parse_notebook
 from .assigning.own_cases import ClassAssignment
 from .assigning.private_file import Member
+from .declared import blaming
 from .downloads.finding import Submission
 from .downloads.students import Roster
 from .grades import Grade, judge_run, ungraded, with_others_data
@@ -118,11 +119,13 @@ class Grader:
         run = self.store.get(result.key)
         if run is None:
             raise InputError("A stored run has gone from the folder of results. Grade again.")
-        assignment, member, others = result.assignment, result.member, []
-        if member and isinstance(assignment, ClassAssignment):
-            others = assignment.others_asked_for(member, run.asked)
-            assignment = assignment.own(member)
-        grade = judge_run(result.submission, assignment, run, self.limits, result.reading)
+        assignment, member = result.assignment, result.member
+        if not (member and isinstance(assignment, ClassAssignment)):
+            return judge_run(result.submission, assignment, run, self.limits, result.reading)
+        own = assignment.own(member)
+        with blaming(assignment.study.source):  # a wrong answer has the known mistakes computed
+            grade = judge_run(result.submission, own, run, self.limits, result.reading)
+        others = assignment.others_asked_for(member, run.asked)
         return with_others_data(grade, others) if others else grade
 
 

@@ -127,6 +127,7 @@ def _judge(question: Question, seen: Any) -> Verdict:
             with warnings.catch_warnings(action="ignore"):
                 verdict = question.judge(seen)
             return replace(verdict, message=verdict.message[:2000])
+        question.prepare()  # raises again, if the error was the question's and not the answer's
     return UNREADABLE
 
 

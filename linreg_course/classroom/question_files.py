@@ -1,6 +1,7 @@
 """The assignments that a teacher can grade: the course's own, and a file of private questions."""
 
 from collections import UserList
+from dataclasses import replace
 from functools import cached_property
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -12,7 +13,7 @@ from ..questions import questions_on, topics
 from .assigning.own_cases import ClassAssignment
 from .assigning.private_file import PrivateFile
 from .assigning.study_files import open_study
-from .declared import checked_assignment, names_in
+from .declared import checked_assignment, names_in, require_usable_mistakes
 
 
 def private_assignment(path: Path) -> Assignment:
@@ -22,11 +23,14 @@ def private_assignment(path: Path) -> Assignment:
     names = names_in(path)
     if private_file := PrivateFile.among(names, path):
         study = open_study(private_file.study, path.resolve().parent)
+        study = replace(study, stored_case=private_file.members[0].case)
         name, questions = study.sample.name, study.sample.questions
         return ClassAssignment(name, questions, True, study=study, private_file=private_file)
     if "draw" in names and "QUESTIONS" not in names:
         raise InputError(f"{path} is for assign. Pass the questions.py that assign wrote from it.")
-    return checked_assignment(names.get("QUESTIONS"), path, " must set QUESTIONS to")
+    assignment = checked_assignment(names.get("QUESTIONS"), path, " must set QUESTIONS to")
+    require_usable_mistakes(assignment, path)
+    return assignment
 
 
 def files_holding(path: Path) -> list[Path]:

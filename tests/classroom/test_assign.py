@@ -243,6 +243,20 @@ def test_a_download_is_linked_to_the_typed_id(roster, file, gradebook, student):
     assert automatic_points()[0] == {student: ["1", "1"]}
 
 
+@needs_bubblewrap
+def test_grading_draws_nothing_and_blames_a_faulty_mistake_on_the_study():
+    assign("id\nada\nbo\n")
+    source, key = Path("cafes.py"), key_of("bo")
+    only_adas = f"{{{table('ada')['takings'].tolist()!r} == data['takings'].tolist(): 0}}[True]"
+    faulty = f"[lc.grading.Mistake(lambda: {only_adas}, 'No.')]"
+    text = source.read_text("utf-8").replace("misreadings(fit, matters)", faulty)
+    source.write_text(text.replace("rng.choice(PREDICTORS)", "1 / 0"), "utf-8")
+    write(Path(), {"bo.ipynb": work("bo", min({"seats", "hours"} - {key}))})
+    command = ["grade", "bo.ipynb", "--questions=week/questions.py", "--out=out", "--timeout=900"]
+    assert "cafes.py, line 36: KeyError" in run(*command, fails=True)
+    assert not Path("out/grades.csv").exists()
+
+
 def test_gradescopes_autograder_is_refused_the_whole_classs_answers():
     assign("id\nada\n")
     write(Path("submission"), {"cafes.ipynb": work("ada", "seats")})

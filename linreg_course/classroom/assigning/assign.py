@@ -12,7 +12,7 @@ from ...authoring.cases import add_install_cell, class_handout
 from ...authoring.refresh import read
 from ...errors import InputError
 from ...files import write_whole
-from ..declared import names_in
+from ..declared import names_in, require_usable_mistakes
 from .class_list import read_class_list
 from .private_file import PrivateFile
 from .study_files import open_study
@@ -70,7 +70,8 @@ def assign(name: str, roster: Path, out: Path, site: str | None = None) -> Assig
         add_install_cell(notebook, site)
     files = {f"{title}.ipynb": nbformat.writes(notebook).encode()}
     for member in private.members:
-        study.assignment(member.case)  # a faulty case must show now, not when the work is in
+        # A faulty case must show now, not when the work is in.
+        require_usable_mistakes(study.assignment(member.case), study.source)
         files |= private.tables(title, member)
     write_whole(path, private.text().encode())
     write_whole(handout, _zipped(files))

@@ -103,7 +103,7 @@ class PrivateFile:
         if not {"STUDY", "SECRET"} <= names.keys():
             return None
         try:
-            members = [_member(one, names["TABLES"]) for one in names["STUDENTS"]]
-        except (LookupError, TypeError) as error:
+            first, *others = (_member(one, names["TABLES"]) for one in names["STUDENTS"])
+        except (LookupError, TypeError, ValueError) as error:
             raise InputError(f"{path} is not as assign wrote it. Put your copy back.") from error
-        return cls(names["STUDY"], names["SECRET"], members)
+        return cls(names["STUDY"], names["SECRET"], [first, *others])

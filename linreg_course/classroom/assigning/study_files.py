@@ -9,7 +9,7 @@ from ...grading.assignment import Assignment
 from ...grading.forms import form_of
 from ...grading.study import Case, Study
 from ...questions import studies
-from ..declared import blaming, checked_assignment, names_in
+from ..declared import blaming, checked_assignment, names_in, require_usable_mistakes
 
 
 def _outline(assignment: Assignment) -> list[tuple[object, ...]]:
@@ -24,6 +24,8 @@ class StudyFiles:
     study: Study
     source: Path
     solution: Path
+    #: A case to take for the sample, so that grading never runs `draw`.
+    stored_case: Case | None = None
 
     def case(self, seed: int) -> Case:
         with blaming(self.source):
@@ -36,8 +38,10 @@ class StudyFiles:
 
     @cached_property
     def sample(self) -> Assignment:
-        """The questions on case 0, which the solution answers."""
-        return self._assignment(self.case(0))
+        """The questions on case 0, which the solution answers, or else on the stored case."""
+        sample = self._assignment(self.stored_case or self.case(0))
+        require_usable_mistakes(sample, self.source)
+        return sample
 
     def assignment(self, case: Case) -> Assignment:
         own = self._assignment(case)

@@ -21,10 +21,13 @@ from .shell import Shell
 
 #: Imported before any cell's clock starts.
 PRELOADED = (
+    "linreg_course.regression.ols",
     "matplotlib_inline.backend_inline",
     "scipy.stats",
     "sklearn.linear_model",
     "sklearn.model_selection",
+    "sklearn.neighbors",
+    "sklearn.pipeline",
     "statsmodels.api",
     "statsmodels.formula.api",
 )
