@@ -32,7 +32,6 @@ TROUBLE = {
     "not_text": ("'\ud800\0'", "ok", 7),
     "exit": ("exit()\nimport sys\nsys.exit(1)", "ok", 7),
     "debugger": ("breakpoint()", "ok", 7),
-    "pip": ("!pip install seaborn\n%pip install seaborn", "ok", 7),
     "output": ("for _ in range(100):\n    print('x' * 10**6)", "ok", 7),
     "child": (f"import subprocess\nsubprocess.Popen(['setsid', 'sleep', '{SLEEPER}'])", "ok", 7),
     "thread": (
@@ -184,6 +183,13 @@ def test_no_child_outlives_its_submission(grades):
     assert grades["child"].incidents == []
     commands = [one.info["cmdline"] or [] for one in psutil.process_iter(["cmdline"])]
     assert not any(SLEEPER in command for command in commands)
+
+
+def test_installing_a_package_costs_no_points(tmp_path):
+    """Under the usual memory limit: Wine gives a starting process the size of whoever asks."""
+    installing = notebook(A, "!pip install seaborn\n%pip install seaborn", B, C)
+    found = grade(tmp_path, {"pip": installing})["pip"]
+    assert (found.status, found.score) == ("ok", 7)
 
 
 def test_a_notebook_that_is_out_of_time_keeps_its_answers(tmp_path):
