@@ -11,11 +11,11 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from ..errors import InputError
-from ..files import write_whole
 from ..grading.notebook import METADATA_KEY, checked_ids, parse_notebook
 from ..learner.kernelspec import OwnKernel
 from ..questions import questions_on, topic_of
 from ..visuals.outputs import WIDGET_VIEW
+from ..writing import write_whole
 from .cases import practice_case
 from .exercises import NOTEBOOK_METADATA, course_exercise
 from .timestamps import without_timestamps

@@ -6,7 +6,7 @@ from dataclasses import astuple
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import write_whole
+from ..writing import write_whole
 from .downloads.students import Student
 from .totals import Result
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from ..files import write_whole
+from ..writing import write_whole
 
 #: All that a run writes, but for its stored runs and the files that it sets aside.
 RESULTS = (

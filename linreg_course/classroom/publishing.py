@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from ..errors import InputError, counted
-from ..files import write_whole
+from ..writing import write_whole
 from .downloads.finding import Found
 from .downloads.students import Student
 from .exports.grade_list import grades_csv, shares_in

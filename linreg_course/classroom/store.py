@@ -12,7 +12,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from ..data.bundled import MATERIAL
-from ..files import write_whole
+from ..writing import write_whole
 from .sandbox.bubblewrap import PACKAGE
 from .sandbox.inside.job import Job
 from .sandbox.running import Run

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..data.bundled import MATERIAL
 from ..errors import check_choice
-from ..files import write_whole
 from ..grading.notebook import code_cells
 from ..questions.studies import study_names, worked_solution
+from ..writing import write_whole
 
 
 def _case(name: str, number: int) -> bytes:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..data.bundled import MATERIAL
 from ..errors import InputError, did_you_mean
-from ..files import write_whole
+from ..writing import write_whole
 
 DEFAULT = "my-course"
 FOLDERS = ("notebooks", "exercises", "solutions", "datasets")

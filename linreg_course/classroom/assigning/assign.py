@@ -11,7 +11,7 @@ import nbformat
 from ...authoring.cases import add_install_cell, class_handout
 from ...authoring.refresh import read
 from ...errors import InputError
-from ...files import write_whole
+from ...writing import write_whole
 from ..declared import names_in, require_usable_mistakes
 from .class_list import read_class_list
 from .private_file import PrivateFile

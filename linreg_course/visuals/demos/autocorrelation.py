@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy import stats
 
-from ..intervals import draw_intervals, slopes_and_margins
+from ..coverage import draw_intervals, slopes_and_margins
 from ..sliders import Control, Demo, menu, slider
 
 SAMPLES, N, SHOWN = 4000, 100, 50

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..intervals import draw_intervals, slopes_and_margins
+from ..coverage import draw_intervals, slopes_and_margins
 from ..sliders import Control, Demo, slider, steps
 
 SAMPLES, GROUPS, SHOWN = 2000, 11, 40
