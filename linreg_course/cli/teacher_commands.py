@@ -145,11 +145,9 @@ def grade(
     except KeyboardInterrupt:
         click.echo("\nStopped. What was finished is kept: repeat the command to go on.", err=True)
         raise SystemExit(130) from None
-    graded = sum(one.score is not None for one in report.results)
+    graded = sum(bool(one.counted) or one.score is not None for one in report.results)
     flagged = sum(bool(one.notes) for one in report.results)
     _say(f"Graded {graded} of {len(report.results)}. In need of a look: {flagged}.")
-    if waiting := sum(bool(one.counted and one.unmarked) for one in report.results):
-        _say(f"Marked as far as the grader can, and waiting for you in marks.csv: {waiting}.")
     for line in [*report.notices, *(f"  {path}" for path in report.files)]:
         _say(line)
 

@@ -198,7 +198,7 @@ def test_each_notebook_meets_the_data_of_whoever_handed_it_in():
     files = {f"last{n}zoe_{100 + n}_{5000 + n}_cafes.ipynb": one for n, one in notebooks.items()}
     write(Path(), {"in.zip": zipped(files)})
     said = run("grade", "in.zip", "--questions=week/questions.py", "--out=out", "--timeout=900")
-    assert "waiting for you in marks.csv: 4." in said
+    assert "Graded 4 of 5." in said and "No total yet for 4 students." in said
 
     points, rows = automatic_points()
     assert points == {
