@@ -82,6 +82,14 @@ def test_a_download_with_nothing_to_grade_is_an_error(tmp_path):
         assert result.exit_code == 1 and cause in result.output
 
 
+def test_an_empty_zip_is_not_taken_for_a_damaged_notebook(tmp_path):
+    write(tmp_path, {"zoe.zip": zipped({})})
+    command = ["grade", str(tmp_path / "zoe.zip"), f"--out={tmp_path}/out", "--no-isolation"]
+    CliRunner().invoke(main, command)
+    (row,) = read_csv((tmp_path / "out/grades.csv").read_bytes())
+    assert (row["student"], row["status"]) == ("zoe", "no notebook")
+
+
 def test_the_wrong_weeks_notebook_is_pointed_out(tmp_path, monkeypatch):
     monkeypatch.setattr(grader, "run_notebook", lambda *_: Run())
     notebooks = {"ada": notebook(), "bo": notebook(), "cy": notebook(assignment="start")}

@@ -52,6 +52,10 @@ class File:
         return bool(NOTEBOOK.search(self.parts[-1]))
 
     @property
+    def is_zip(self) -> bool:
+        return self.parts[-1].lower().endswith(".zip")
+
+    @property
     def label(self) -> str:
         return "/".join(self.parts)
 
@@ -138,7 +142,7 @@ def _members(outer: File, source: Source) -> list[File]:
 
 def _unzipped(file: File, source: Source) -> Iterator[File]:
     """The file itself, or what it holds. A class's zip may hold students' zips, but no deeper."""
-    if not file.parts[-1].lower().endswith(".zip"):
+    if not file.is_zip:
         yield file
         return
     try:

@@ -24,7 +24,7 @@ class Submission:
     @property
     def is_work(self) -> bool:
         """Whether it is a notebook, or may be or hold one."""
-        unnamed_kind = self.file.named and not self.uploader.platform
+        unnamed_kind = self.file.named and not self.file.is_zip and not self.uploader.platform
         return self.file.is_notebook or bool(self.file.refusal) or unnamed_kind
 
 
