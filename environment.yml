@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
-  - beautifulsoup4>=4.13
+  - beautifulsoup4>=4.13.5
   - click>=8.2
   - formulaic>=1.2.2
   - ipykernel>=6.17.1
