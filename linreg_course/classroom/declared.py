@@ -55,7 +55,7 @@ def _require_usable(question: Question, path: Path) -> None:
 
 
 def require_usable_mistakes(assignment: Assignment, path: Path) -> None:
-    """Compute the known mistakes now. Otherwise each question's wait for a wrong answer."""
+    """Compute the known mistakes now. Otherwise that is put off until an answer is wrong."""
     for question in assignment.questions:
         with blaming(path, f"Question {question.id!r}: "):
             question.prepare()

@@ -7,6 +7,7 @@ the data that a student was given.
 import hmac
 import secrets
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -102,8 +103,9 @@ class PrivateFile:
         """From the names that a file sets, if `assign` wrote that file."""
         if not {"STUDY", "SECRET"} <= names.keys():
             return None
-        try:
-            first, *others = (_member(one, names["TABLES"]) for one in names["STUDENTS"])
-        except (LookupError, TypeError, ValueError) as error:
-            raise InputError(f"{path} is not as assign wrote it. Put your copy back.") from error
-        return cls(names["STUDY"], names["SECRET"], [first, *others])
+        members = []
+        with suppress(LookupError, TypeError):
+            members = [_member(one, names["TABLES"]) for one in names["STUDENTS"]]
+        if not members:
+            raise InputError(f"{path} is not as assign wrote it. Put your copy back.")
+        return cls(names["STUDY"], names["SECRET"], members)
