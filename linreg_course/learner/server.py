@@ -1,5 +1,6 @@
 """JupyterLab's server, set up for the course whatever the user's own settings are."""
 
+import logging
 from pathlib import Path
 
 import nbformat
@@ -26,6 +27,11 @@ class CourseFiles(AsyncLargeFileManager):
         super().mark_trusted_cells(nb, path)
 
 
+def _concerns_the_learner(record: logging.LogRecord) -> bool:
+    """Tornado objects to Jupyter's own default for this setting, to no effect."""
+    return "websocket_ping_timeout" not in record.getMessage()
+
+
 def prepare(workspace: Path, ip: str, port: int | None, browser: bool) -> ServerApp:
     """A server for the workspace, ready to start."""
     settings = {
@@ -49,6 +55,7 @@ def prepare(workspace: Path, ip: str, port: int | None, browser: bool) -> Server
     if port:
         settings |= {"ServerApp.port": port, "ServerApp.port_retries": 0}
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
+    logging.getLogger("tornado.general").addFilter(_concerns_the_learner)
 
     kernels = server.kernel_manager
     kernels.root_dir = str(workspace)

@@ -132,7 +132,7 @@ def test_a_sitting_warns_only_of_a_notebook_that_is_not_the_courses(tmp_path, en
         assert trusted(FIRST_PAGE)
         assert trusted("exercises/02_simple_regression.ipynb")
         assert not trusted(altered)
-    assert not [line for line in printed if "eavesdropping" in line]
+    assert not [line for line in printed if "eavesdropping" in line or "websocket" in line]
     assert re.findall(r"Notebook (\S+) is not trusted", "".join(printed)) == [altered]
 
 
