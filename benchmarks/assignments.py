@@ -10,7 +10,6 @@ then rewritten to give everyone the solution's table. Nothing is shared between 
 import argparse
 import re
 import shutil
-import subprocess
 import zipfile
 from pathlib import Path
 from statistics import median
@@ -27,7 +26,7 @@ from linreg_course.classroom.declared import names_in
 from linreg_course.data.bundled import MATERIAL
 from linreg_course.questions.studies import worked_solution
 
-from .harness import seconds
+from .grading import timed
 from .serving import COMMAND
 
 #: The lessons that each assignment needs.
@@ -43,18 +42,13 @@ HANDED_IN = ROSTER[:40]
 FOR_PRACTICE = re.compile(r"lc\.(practice_data|check|hint|score)\(")
 
 
-def _command(folder: Path, *arguments: str) -> float:
-    command = [COMMAND, *arguments]
-    return seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
-
-
 def _grade(folder: Path, notebook: NotebookNode, *options: str) -> float:
     (folder / "in").mkdir(exist_ok=True)
     shutil.rmtree(folder / "out", ignore_errors=True)
     for student in HANDED_IN:
         text = nbformat.writes(notebook).replace("MY_ID", student)
         (folder / "in" / f"{student}.ipynb").write_text(text, encoding="utf-8")
-    return _command(folder, "grade", "in", "--out=out", *options)
+    return timed([COMMAND, "grade", "in", "--out=out", *options], folder)
 
 
 def _solved(handout: NotebookNode, solution: NotebookNode) -> NotebookNode:
@@ -80,7 +74,7 @@ def _time_assignment(name: str) -> tuple[float, float, float]:
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (folder / "roster.csv").write_text("\n".join(["id", *ROSTER]), encoding="utf-8")
-        assigning = _command(folder, "assign", name, "--roster=roster.csv", "--out=.")
+        assigning = timed([COMMAND, "assign", name, "--roster=roster.csv", "--out=."], folder)
         with zipfile.ZipFile(folder / "handout.zip") as archive:
             handout = nbformat.reads(archive.read(f"{name}.ipynb").decode(), as_version=4)
         solved = _solved(handout, read(worked_solution(name)))

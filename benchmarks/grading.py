@@ -74,7 +74,8 @@ def _make_class(folder: Path, size: int) -> None:
         _write(notebook, folder / "submitted" / f"student{student}")
 
 
-def _timed(command: list[str], folder: Path) -> float:
+def timed(command: list[str], folder: Path) -> float:
+    """The seconds that a command takes in a folder. It must succeed."""
     path = os.pathsep.join([str(SCRIPTS), os.environ["PATH"]])  # for nbgrader's kernel
     start = time.perf_counter()
     run = subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True)
@@ -93,9 +94,9 @@ def time_grading(submissions: int = 40) -> Timings:
     nbgrader = str(SCRIPTS / "nbgrader")
     with TemporaryDirectory() as name:
         _make_class(folder := Path(name), submissions)
-        _timed([nbgrader, "generate_assignment", TOPIC], folder)
-        timings = Timings(_timed(GRADE, folder), _timed([nbgrader, "autograde", TOPIC], folder))
-        _timed([nbgrader, "export"], folder)
+        timed([nbgrader, "generate_assignment", TOPIC], folder)
+        timings = Timings(timed(GRADE, folder), timed([nbgrader, "autograde", TOPIC], folder))
+        timed([nbgrader, "export"], folder)
         ours = _scores(folder / "grades" / "grades.csv", "student")
         theirs = _scores(folder / "grades.csv", "student_id")
     if ours != theirs:
