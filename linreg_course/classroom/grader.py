@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Generator, Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from queue import LifoQueue
@@ -67,8 +67,12 @@ class Grader:
             pool = ThreadPoolExecutor(jobs)
             stack.callback(pool.shutdown, cancel_futures=True)
             stack.callback(self._cancelled.set)
-            for future in as_completed(pool.submit(self._run, one) for one in submissions):
-                yield self._judge(future.result())
+            pending = {pool.submit(self._run, one) for one in submissions}
+            while pending:
+                # Without a timeout, a Ctrl+C that comes just as the wait begins would go unseen.
+                done, pending = wait(pending, timeout=0.2, return_when=FIRST_COMPLETED)
+                for future in done:
+                    yield self._judge(future.result())
 
     def _run(self, submission: Submission) -> "Grade | _Stored":
         file = submission.file
