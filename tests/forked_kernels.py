@@ -11,6 +11,8 @@ import os
 from jupyter_client.manager import KernelManager
 from jupyter_client.provisioning import LocalProvisioner
 
+from linreg_course.authoring.kernel_address import unique_address
+
 PRELOADED = [
     "ipykernel.kernelapp",
     "ipykernel.debugger",
@@ -71,5 +73,5 @@ class _Provisioner(LocalProvisioner):
 
 class ForkingKernelManager(KernelManager):
     def __init__(self, **options):
-        super().__init__(**options)
+        super().__init__(**options, **unique_address())
         self.provisioner = _Provisioner(kernel_spec=self.kernel_spec, parent=self)

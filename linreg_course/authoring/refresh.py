@@ -18,6 +18,7 @@ from ..visuals.outputs import WIDGET_VIEW
 from ..writing import write_whole
 from .cases import practice_case
 from .exercises import NOTEBOOK_METADATA, course_exercise
+from .kernel_address import unique_address
 from .timestamps import without_timestamps
 
 CELL_METADATA = ("tags", "numbers")
@@ -36,7 +37,7 @@ def run(notebook: NotebookNode, path: Path) -> NotebookNode:
     notebook = deepcopy(notebook)
     client = NotebookClient(
         notebook,
-        km=AsyncKernelManager(kernel_spec_manager=OwnKernel()),
+        km=AsyncKernelManager(kernel_spec_manager=OwnKernel(), **unique_address()),
         resources={"metadata": {"path": str(path.parent)}},
         timeout=600,
         coalesce_streams=True,

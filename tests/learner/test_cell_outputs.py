@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_code_cell, new_notebook
 
+from linreg_course.authoring.kernel_address import unique_address
 from linreg_course.grading.notebook import saved_results
 from linreg_course.learner.kernelspec import OwnKernel
 from linreg_course.learner.saving import _load_jupyter_server_extension, settle
@@ -42,7 +43,7 @@ DEMO, WIDGET = 'lc.demo("power")', "import ipywidgets\nipywidgets.IntSlider()"
 def cells():
     sources = ["import linreg_course as lc", *(source for source, *_ in CHECKS), DEMO, WIDGET]
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
-    manager = AsyncKernelManager(kernel_spec_manager=OwnKernel())
+    manager = AsyncKernelManager(kernel_spec_manager=OwnKernel(), **unique_address())
     NotebookClient(notebook, km=manager, allow_errors=True).execute(cleanup_kc=True)
     return {cell.source: cell for cell in notebook.cells}
 
